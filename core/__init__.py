@@ -1,0 +1,1 @@
+"""What both analyses share. Imports neither Django nor Celery."""

@@ -1,0 +1,1 @@
+"""Dark-field analysis: from whole fields to objects to a slide result."""

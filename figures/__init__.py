@@ -1,0 +1,1 @@
+"""Article figures: extraction, compound detection and panels."""
