@@ -1,0 +1,45 @@
+"""Difference-of-Gaussians keypoints and their SIFT descriptors (Lowe, 1999)."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from core.images import Image
+from core.method import Extractor
+
+LONGEST_SIDE = 512
+SHORTEST_SIDE = 32
+# Bounds a figure's descriptors at 64 kB.
+MOST_KEYPOINTS = 500
+
+
+def standard_grey(image: Image, longest: int = LONGEST_SIDE) -> np.ndarray:
+    """uint8 grey at one size for all figures, so that a file's resolution is not a feature."""
+    grey = cv2.cvtColor(image.rgb8(), cv2.COLOR_RGB2GRAY)
+    scale = longest / max(grey.shape)
+    height, width = (max(SHORTEST_SIDE, round(side * scale)) for side in grey.shape)
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    return cv2.resize(grey, (width, height), interpolation=method)
+
+
+def find_keypoints(image: Image) -> tuple[np.ndarray, np.ndarray]:
+    """(n, 3) x, y and diameter in the image's own pixels, and (n, 128) uint8 descriptors.
+
+    A blank image has n = 0.
+    """
+    grey = standard_grey(image)
+    found, descriptors = cv2.SIFT.create(MOST_KEYPOINTS).detectAndCompute(grey, None)
+    if not found:
+        return np.zeros((0, 3)), np.zeros((0, 128), np.uint8)
+    down, across = np.divide(image.pixels.shape[:2], grey.shape)
+    places = np.array([(*point.pt, point.size) for point in found[:MOST_KEYPOINTS]])
+    places *= across, down, max(across, down)
+    # OpenCV passes the limit when keypoints tie in strength, as on a grid.
+    return places, descriptors[:MOST_KEYPOINTS].astype(np.uint8)
+
+
+@dataclass(frozen=True)
+class SiftExtractor(Extractor):
+    def __call__(self, image: Image) -> np.ndarray:
+        return find_keypoints(image)[1]
