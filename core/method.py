@@ -28,6 +28,10 @@ class Extractor(ABC):
     def __call__(self, image: Image) -> np.ndarray:
         """Raises GlintError for an image that it can't use; the caller adds the file's name."""
 
+    def many(self, images: Sequence[Image]) -> list[np.ndarray]:
+        """The same as one call per image. Override where a batch is faster."""
+        return [self(image) for image in images]
+
     @property
     def key(self) -> str:
         """Methods with equal keys share their features."""
@@ -41,6 +45,8 @@ class Method(ABC, Generic[S]):
     """
 
     settings_type: ClassVar[type[Settings]]
+    # Defaults for `glint features`, in place of settings that training would choose.
+    table_changes: ClassVar[Changes] = {}
 
     def __init__(self, settings: S, state: State | None = None) -> None:
         self.settings = settings
@@ -77,7 +83,7 @@ class Method(ABC, Generic[S]):
 
     def at(self, changes: Changes) -> Self:
         """The same fitted method at another operating point."""
-        return type(self)(self.settings.changed(changes), self.state)
+        return type(self)(self.settings.changed(changes), dict(self.state))
 
     def flags(self, samples: Samples) -> list[str]:
         """Per item, why its verdict deserves doubt ("over-exposed"), or an empty string."""

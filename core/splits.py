@@ -46,13 +46,17 @@ class SplitSettings(Settings):
 def number_groups(ties: Sequence[Iterable[Hashable]]) -> np.ndarray:
     """A group number per item. Items that share any tie (a slide, a patient, the same picture)
     get the same number, also through other items; an item with no tie stands alone."""
+    first_holder: dict[Hashable, int] = {}
+    pairs = [(i, first_holder.setdefault(tie, i)) for i, own in enumerate(ties) for tie in own]
+    return link(len(ties), *np.array(pairs, int).reshape(-1, 2).T)
+
+
+def link(count: int, firsts: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """A number for each of `count` items, shared by all that the given pairs connect."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    first_holder: dict[Hashable, int] = {}
-    pairs = [(i, first_holder.setdefault(tie, i)) for i, own in enumerate(ties) for tie in own]
-    rows, columns = np.array(pairs, int).reshape(-1, 2).T
-    graph = coo_array((np.ones(len(rows), bool), (rows, columns)), shape=(len(ties), len(ties)))
+    graph = coo_array((np.ones(len(firsts), bool), (firsts, seconds)), shape=(count, count))
     return connected_components(graph, directed=False)[1]
 
 
