@@ -82,7 +82,7 @@ def _pale(rng: Generator) -> np.ndarray:
 
 
 def _lit(rng: Generator, light: np.ndarray) -> np.ndarray:
-    return light * (rng.uniform(0.45, 0.8) / light.max())
+    return light * (rng.uniform(0.55, 0.85) / light.max())
 
 
 def _turn(rng: Generator) -> np.ndarray:
