@@ -1,6 +1,7 @@
 """The labels of each kind of item, and the ways that people spell them."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 Kind = Literal["objects", "figures"]
@@ -26,9 +27,12 @@ _SPELLINGS = {
 }
 
 
+@lru_cache(maxsize=1024)
 def parse_label(text: str, kind: str) -> str | None:
     """The label that `text` spells for this kind of item, or None."""
-    word = re.sub(r"[\s_-]+", "", re.sub(r"\.0+$", "", text.strip().casefold()))
+    word = re.sub(r"[.,]0+$", "", text[:80].strip().casefold())
+    # Only joints go: "-1" is not "1".
+    word = re.sub(r"(?<=[a-z])[\s_-]+(?=[a-z])", "", word)
     for label in LABELS[kind]:
         if {word, word.removesuffix("s")} & set(_SPELLINGS[label].split()):
             return label

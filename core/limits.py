@@ -15,6 +15,7 @@ MAX_TABLE_CELLS = 30_000_000
 # These hold for an archive together with the archives inside it.
 MAX_ARCHIVE_BYTES = 100 * GB
 MAX_ARCHIVE_MEMBERS = 1_000_000
+MAX_ARCHIVE_INDEX_BYTES = 300 * MB
 MAX_ARCHIVE_NESTING = 3
 MAX_FOLDER_DEPTH = 40
 # Unpacked bytes per packed byte. A small archive may always unpack to the allowance.

@@ -14,26 +14,27 @@ PLUGINS = {b"\xff\xd8\xff": "Jpeg", b"GIF8": "Gif", b"BM": "Bmp", b"RIFF": "WebP
 JPEG_END = b"\xff\xd9"
 ORIENTATION_TAG = 274
 
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImagePlugin")  # bad EXIF
+
 
 def decode(data: bytes) -> Raw:
     name = next((name for start, name in PLUGINS.items() if data.startswith(start)), None)
     if name is None:
         raise GlintError("The file is not a PNG, JPEG, TIFF, BMP, GIF or WebP image.")
     plugin = importlib.import_module(f"PIL.{name}ImagePlugin")
-    with warnings.catch_warnings(action="ignore"):
-        picture = getattr(plugin, f"{name}ImageFile")(io.BytesIO(data))
-        check_size(*picture.size)
-        if getattr(picture, "is_animated", False):
-            raise stack_error("animation frames")
-        orientation = exif_orientation(picture.info.get("exif"))
-        if name == "Jpeg" and picture.mode in ("L", "RGB") and data.endswith(JPEG_END):
-            import imagecodecs
+    picture = getattr(plugin, f"{name}ImageFile")(io.BytesIO(data))
+    check_size(*picture.size)
+    if getattr(picture, "is_animated", False):
+        raise stack_error("animation frames")
+    orientation = exif_orientation(picture.info.get("exif"))
+    if name == "Jpeg" and picture.mode in ("L", "RGB") and data.endswith(JPEG_END):
+        import imagecodecs
 
-            # The same pixels in 60% of the time, but it would fill in a file cut short.
-            return Raw(imagecodecs.jpeg8_decode(data), orientation=orientation)
-        mode = "L" if picture.mode in ("1", "L") else "RGB"
-        mode += "A" if picture.has_transparency_data else ""
-        return Raw(*split_alpha(np.array(picture.convert(mode))), orientation=orientation)
+        # The same pixels in 60% of the time, but it would fill in a file cut short.
+        return Raw(imagecodecs.jpeg8_decode(data), orientation=orientation)
+    mode = "L" if picture.mode in ("1", "L") else "RGB"
+    mode += "A" if picture.has_transparency_data else ""
+    return Raw(*split_alpha(np.array(picture.convert(mode))), orientation=orientation)
 
 
 def exif_orientation(block: bytes | None) -> int:
@@ -44,8 +45,7 @@ def exif_orientation(block: bytes | None) -> int:
 
     exif = PIL.Image.Exif()
     try:
-        with warnings.catch_warnings(action="ignore"):
-            exif.load(block)
-            return int(exif.get(ORIENTATION_TAG, 1))
+        exif.load(block)
+        return int(exif.get(ORIENTATION_TAG, 1))
     except Exception:
         return 1
