@@ -1,18 +1,18 @@
 """`cascade`: the hemozoin paper's classifier, radial symmetry and then colour."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from core.errors import GlintError
 from core.method import Changes, Method
 from core.samples import Samples
 from core.settings import Settings
-from detection.cascade_features import MAX_FREQUENCY, CascadeFeatures, Measurements
-from detection.clusters import Clusters, fit_clusters
+from detection.cascade_features import COLUMNS, MAX_FREQUENCY, CascadeFeatures, Measurements
+from detection.cascade_training import train_stages
+from detection.clusters import Clusters
 from detection.exposure import EMPTY_MASK, exposure_limit, object_flags
 from detection.mask import DEFAULT_MASK, MaskSetting
 from detection.polar import Transform
@@ -23,14 +23,7 @@ from detection.symmetry import Measure
 # What training chooses from. The defaults come first, and so win ties.
 ALPHAS = (DEFAULT_MASK.alpha, 0.25, 0.75)
 MID_VALUES = (DEFAULT_MASK.mid_value, 0.05, 0.1, 0.2, 0.7)
-# Training compares masks at these fixed points, so the user's own change nothing that is learnt.
-TRIAL_FFT_SENSITIVITY = 0.98
-TRIAL_SENSITIVITIES = (0.85, 0.9, 0.95, 0.98)
-
 FFT_SENSITIVITIES = (1.0, 0.98, 0.95, 0.9)
-# Three points are the fewest that span a plane.
-FEWEST_PER_CLUSTER = 3
-FEWEST_PER_CHOSEN_CLUSTER = 15
 TABLE_COLUMNS = ("asymmetry", "hue", "purity", "area", "clipped_share")
 
 
@@ -134,31 +127,19 @@ class Cascade(Method[CascadeSettings]):
 
     def measurements(self, samples: Samples) -> Measurements:
         """Under `mask`, from features extracted either before or after training."""
-        if not len(samples):
-            return Measurements(*np.zeros((5, 0)), np.zeros((0, MAX_FREQUENCY)))  # type: ignore[call-arg]
-        matrix = samples.matrix
-        row = self.masks.index(self.mask) if matrix.shape[1] > 1 else 0
-        return self.extractor.unpack(matrix[:, row], self.settings.frequency)
+        return self._by_mask(samples)[self.mask]
+
+    def _by_mask(self, samples: Samples) -> dict[MaskSetting, Measurements]:
+        matrix = samples.matrix if len(samples) else np.zeros((0, 1, COLUMNS))
+        masks = self.masks if matrix.shape[1] > 1 else (self.mask,)
+        unpack, frequency = self.extractor.unpack, self.settings.frequency
+        return {mask: unpack(matrix[:, row], frequency) for row, mask in enumerate(masks)}
 
     def fit(self, train: Samples, seed: int) -> None:
+        masks, by_mask = zip(*self._by_mask(train).items(), strict=True)
         positive = train.positive
-        fewest = FEWEST_PER_CLUSTER * (self.settings.clusters or 1)
-        if positive.sum() < fewest:
-            raise GlintError(
-                f"The cascade needs at least {fewest} hemozoin objects to learn their colour, and "
-                f"there are {positive.sum()} to train on. Label more first."
-            )
-        best = max(
-            self._candidates(train, fewest, seed),
-            key=lambda candidate: _merit(*candidate[1:], positive),
-            default=None,
-        )
-        if best is None:
-            raise GlintError(
-                f"Fewer than {fewest} hemozoin objects have a pixel above the mask's threshold. "
-                "Check the camera's bit depth, or lower mid_value."
-            )
-        mask, stages, objects = best
+        best, stages = train_stages(by_mask, positive, train.groups, self.settings.clusters, seed)
+        mask, objects = masks[best], by_mask[best]
         self.state = {
             "mask": np.array(mask, float),
             "means": stages.clusters.means,
@@ -168,26 +149,6 @@ class Cascade(Method[CascadeSettings]):
             "positives": np.array([stages.positives]),
             "exposure_limit": np.array([exposure_limit(objects.clipped_share[positive])]),
         }
-
-    def _candidates(
-        self, train: Samples, fewest: int, seed: int
-    ) -> Iterator[tuple[MaskSetting, Stages, Measurements]]:
-        masks = self.masks if train.matrix.shape[1] > 1 else (self.mask,)
-        asked = self.settings.clusters
-        for row, mask in enumerate(masks):
-            objects = self.extractor.unpack(train.matrix[:, row], self.settings.frequency)
-            seen = train.positive & (objects.area > 0)
-            if seen.sum() < fewest:
-                continue
-            # An object that is white all over has no hue to learn from.
-            coloured = seen & (objects.purity > 0)
-            members = coloured if coloured.sum() >= fewest else seen
-            hue, purity = objects.hue[members], objects.purity[members]
-            for count in [asked] if asked else [1, 2]:
-                clusters = fit_clusters(hue, purity, count, seed)
-                sizes = np.bincount(clusters.distances(hue, purity).argmin(1), minlength=count)
-                if asked or count == 1 or sizes.min() >= FEWEST_PER_CHOSEN_CLUSTER:
-                    yield mask, Stages.fit(clusters, objects, train.positive), objects
 
     def decision_function(self, samples: Samples) -> np.ndarray:
         return self.stages.scores(self.measurements(samples), self.settings.fft_sensitivity)
@@ -208,7 +169,7 @@ class Cascade(Method[CascadeSettings]):
     def feature_table(self, features: Sequence[np.ndarray]) -> tuple[list[str], np.ndarray]:
         objects = self.measurements(Samples(features, ()))
         columns = [getattr(objects, name) for name in TABLE_COLUMNS]
-        return list(TABLE_COLUMNS), np.stack(columns, 1).astype(np.float32)
+        return list(TABLE_COLUMNS), np.stack(columns, 1)
 
     def flags(self, samples: Samples) -> list[str]:
         objects = self.measurements(samples)
@@ -242,16 +203,3 @@ class Cascade(Method[CascadeSettings]):
                 f"missed, so sensitivity can't exceed {seen / stages.positives:.1%}"
             )
         return words
-
-
-def _merit(stages: Stages, objects: Measurements, positive: np.ndarray) -> float:
-    """Mean training specificity at the trial points, less a price for positives out of reach."""
-    scores = stages.scores(objects, TRIAL_FFT_SENSITIVITY)[~positive]
-    reachable = len(stages.asymmetries) / stages.positives
-    merits = [
-        np.sum(scores < stages.threshold(TRIAL_FFT_SENSITIVITY, wanted)) / max(len(scores), 1)
-        if reachable >= wanted
-        else reachable - wanted
-        for wanted in TRIAL_SENSITIVITIES
-    ]
-    return float(np.mean(merits))

@@ -14,6 +14,7 @@ from detection.symmetry import Measure, angular_variance, cumulative_sums, perim
 
 MAX_FREQUENCY = 30
 SCALARS = 5
+COLUMNS = SCALARS + MAX_FREQUENCY
 
 
 class Measurements(NamedTuple):
@@ -26,6 +27,9 @@ class Measurements(NamedTuple):
     clipped_share: np.ndarray
     curves: np.ndarray  # (objects, MAX_FREQUENCY): cumulSum(1), cumulSum(2), ...
 
+    def take(self, chosen: np.ndarray) -> "Measurements":
+        return Measurements(*(column[chosen] for column in self))
+
 
 @dataclass(frozen=True)
 class CascadeFeatures(Extractor):
@@ -37,7 +41,7 @@ class CascadeFeatures(Extractor):
 
     def __call__(self, image: Image) -> np.ndarray:
         thumbnail = prepare(image)
-        rows = np.zeros((len(self.masks), SCALARS + MAX_FREQUENCY), np.float32)
+        rows = np.zeros((len(self.masks), COLUMNS), np.float32)
         for index, mask in enumerate(self.masks):
             if found := apply_mask(thumbnail, mask.threshold(thumbnail.background)):
                 self._measure(found, rows[index])
@@ -55,7 +59,6 @@ class CascadeFeatures(Extractor):
 
     def unpack(self, rows: np.ndarray, frequency: int) -> Measurements:
         """`rows` has one row per object, all of the same mask."""
-        rows = rows.astype(float)
         asymmetry, hue, purity, area, clipped = rows[:, :SCALARS].T
         curves = rows[:, SCALARS:]
         if self.symmetry == "fft":

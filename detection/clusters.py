@@ -33,7 +33,7 @@ class Clusters(NamedTuple):
 def fit_clusters(hue: np.ndarray, purity: np.ndarray, count: int, seed: int) -> Clusters:
     """Expectation-maximisation, with the hue circle cut opposite the mean hue."""
     origin = mean_hue(hue, np.ones(len(hue)))
-    points = np.c_[hue_difference(hue, origin), purity]
+    points = np.c_[hue_difference(hue, origin), purity].astype(float)
     if count == 1:
         means = points.mean(0)[None]
         covariances = (np.cov(points.T, bias=True) + LEAST_VARIANCE * np.eye(2))[None]

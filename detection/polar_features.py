@@ -31,16 +31,27 @@ GROUPS = {
     "size": ("log_area", "log_radius", *(f"log_area_at_{level}" for level in AREA_LEVELS)),
     "brightness": ("log_peak",),
     "profile": tuple(f"profile_{ring}" for ring in range(RINGS // 2)),
+    "pixel profile": tuple(
+        f"{name}_{2 * ring}_to_{2 * ring + 2}_px"
+        for name in ("mean", "variation")
+        for ring in range(RINGS // 2)
+    ),
     "spectrum": tuple(
         f"band_{band}_harmonics_{low}_{high}"
         for band in range(RING_BANDS)
         for low, high in HARMONICS
     ),
     "texture": (
-        *(f"{name}_{blur}" for blur in BLURS for name in ("detail", "dips")),
+        *(f"{name}_{blur}" for blur in BLURS for name in ("detail", "dip")),
         "solidity",
-        "elongation",
+        "roundness",
     ),
+    "curvature": tuple(
+        f"{name}_{blur}"
+        for blur in BLURS
+        for name in ("valley", "pit", "peak", "ridge", "anisotropy", "slope")
+    ),
+    "surroundings": ("log_around_mean", "log_around_spread", "log_around_peak"),
     "colour": (
         "hue_x",
         "hue_y",
@@ -81,16 +92,29 @@ class PolarFeatures(Extractor):
         minor, major = np.linalg.eigvalsh(np.cov(points.T, aweights=weights, bias=True)) + 1 / 12
         radius = math.sqrt(minor + major)
         polar = sample_rings(signal, tuple(centre.tolist()), RINGS, REACH * radius / RINGS)
-        near = _within(signal, centre, 3 * radius)
+        rings = sample_rings(signal, tuple(centre.tolist()), RINGS)
+        down, across = np.ogrid[: signal.shape[0], : signal.shape[1]]
+        distance = np.hypot(across - centre[0], down - centre[1])
+        near = signal[distance <= 3 * radius]
+        hull = np.zeros(signal.shape, np.uint8)
+        cv2.fillConvexPoly(hull, cv2.convexHull(points.astype(np.int32)), 1)
+        inside = hull.view(bool)
+        around = (cv2.dilate(hull, np.ones((5, 5), np.uint8)) == 0) & (distance < 4 * radius + 3)
+        blurred = [cv2.GaussianBlur(signal, (0, 0), blur) for blur in BLURS]
         values = [
             len(weights),
             clipped_share(found.colours),
             *np.log([len(weights), radius, *(1 + np.sum(near > level) for level in AREA_LEVELS)]),
             math.log(peak),
-            *polar.reshape(RINGS // 2, -1).mean(1),
+            *_in_pairs(polar.mean(1)),
+            *_in_pairs(rings.mean(1)),
+            *np.sqrt(_in_pairs(rings.std(1))),
             *_spectrum(polar),
-            *_texture(signal, points),
+            *_texture([plane[inside] for plane in (signal, *blurred)]),
+            len(points) / inside.sum(),
             math.sqrt(minor / major),
+            *_curvature(blurred, inside),
+            *_surroundings(signal[around]),
             *_colour(thumbnail, found, weights),
             *_hue_variety(thumbnail, found),
         ]
@@ -116,9 +140,8 @@ def find_object(thumbnail: Thumbnail) -> tuple[MaskedObject | None, float]:
     return cut_out(thumbnail, kept & wanted[pieces]), peak
 
 
-def _within(signal: np.ndarray, centre: np.ndarray, radius: float) -> np.ndarray:
-    rows, columns = np.ogrid[: signal.shape[0], : signal.shape[1]]
-    return signal[np.hypot(columns - centre[0], rows - centre[1]) <= radius]
+def _in_pairs(rings: np.ndarray) -> np.ndarray:
+    return rings.reshape(-1, 2).mean(1)
 
 
 def _spectrum(polar: np.ndarray) -> list[float]:
@@ -128,18 +151,30 @@ def _spectrum(polar: np.ndarray) -> list[float]:
     return [math.sqrt(band[low : high + 1].sum()) for band in bands for low, high in HARMONICS]
 
 
-def _texture(signal: np.ndarray, points: np.ndarray) -> list[float]:
-    """Per scale, the detail inside the object's convex hull and its dark dips; then solidity."""
-    hull = np.zeros(signal.shape, np.uint8)
-    cv2.fillConvexPoly(hull, cv2.convexHull(points.astype(np.int32)), 1)
-    inside = hull.view(bool)
-    values, finer = [], signal[inside]
-    for blur in BLURS:
-        coarser = cv2.GaussianBlur(signal, (0, 0), blur)[inside]
-        detail = finer - coarser
-        values += [math.sqrt(detail.std()), math.sqrt(max(-detail.min(), 0))]
-        finer = coarser
-    return [*values, len(points) / len(finer)]
+def _texture(ever_coarser: list[np.ndarray]) -> list[float]:
+    """The detail that each blur removes, and the deepest dip between bright parts."""
+    details = -np.diff(ever_coarser, axis=0)
+    return np.sqrt(np.c_[details.std(1), np.maximum(-details.min(1), 0)]).ravel().tolist()
+
+
+def _curvature(blurred: list[np.ndarray], inside: np.ndarray) -> list[float]:
+    """Per scale, the Hessian's eigenvalues, which tell grains, rods and hollows apart."""
+    values = []
+    for blur, plane in zip(BLURS, blurred, strict=True):
+        orders = (1, 0), (0, 1), (2, 0), (0, 2), (1, 1)
+        x, y, xx, yy, xy = (cv2.Sobel(plane, -1, dx, dy)[inside] for dx, dy in orders)
+        mean, gap = (xx + yy) * blur**2 / 8, np.hypot(xx - yy, 2 * xy) * blur**2 / 8
+        upper, lower = mean + gap, mean - gap
+        slope = np.hypot(x, y).mean() * blur / 8
+        values += [upper.max(), lower.max(), upper.min(), lower.min(), gap.mean(), slope]
+    return values
+
+
+def _surroundings(around: np.ndarray) -> np.ndarray:
+    """Whether the object stands alone, or is the brightest part of something larger."""
+    if not len(around):
+        return np.zeros(3)
+    return np.log(0.01 + np.array([abs(around.mean()), around.std(), max(around.max(), 0)]))
 
 
 def _colour(thumbnail: Thumbnail, found: MaskedObject, weights: np.ndarray) -> list[float]:

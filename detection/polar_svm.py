@@ -15,8 +15,6 @@ from detection.polar_features import AREA, CLIPPED_SHARE, FIRST_FEATURE, NAMES, 
 from detection.sensitivity import SENSITIVITIES, tightest_threshold
 
 FOLDS = 5
-# Training takes memory and time in the square of the number of objects.
-MOST_PER_CLASS = 1500
 
 
 class PolarSvmSettings(Settings):
@@ -44,25 +42,23 @@ class PolarSvm(Method[PolarSvmSettings]):
     def fit(self, train: Samples, seed: int) -> None:
         rows, positive = train.matrix, train.positive
         seen = rows[:, AREA] > 0
-        classes = [np.flatnonzero(seen & members) for members in (positive, ~positive)]
-        if min(map(len, classes)) < 2:
+        counts = np.sum(seen & positive), np.sum(seen & ~positive)
+        if min(counts) < 2:
             raise GlintError(
                 "polar-svm needs at least 2 hemozoin objects and 2 distractors that are not blank, "
-                f"and there are {len(classes[0])} and {len(classes[1])}. Label more first."
+                f"and there are {counts[0]} and {counts[1]}. Label more first."
             )
-        rng = np.random.default_rng(seed)
-        used = np.concatenate([rng.permutation(members)[:MOST_PER_CLASS] for members in classes])
-        x = rows[used, FIRST_FEATURE:].astype(float)
+        x = rows[seen, FIRST_FEATURE:].astype(float)
         # The floor keeps rounding noise in a constant feature from being magnified.
         mean, scale = x.mean(0), np.maximum(x.std(0), 1e-3)
         svm, held_out = fit_svm(
-            (x - mean) / scale, positive[used], train.groups[used], seed, folds=FOLDS
+            (x - mean) / scale, positive[seen], train.groups[seen], seed, folds=FOLDS
         )
         self.state = svm | {
             "mean": mean,
             "scale": scale,
-            "held_out": _squash(held_out[positive[used]]),
-            "seen_share": np.array([seen[positive].mean()]),
+            "held_out": _squash(held_out[positive[seen]]),
+            "positives": np.array([positive.sum()]),
             "exposure_limit": np.array([exposure_limit(rows[positive, CLIPPED_SHARE])]),
         }
 
@@ -73,9 +69,10 @@ class PolarSvm(Method[PolarSvmSettings]):
 
     @property
     def threshold(self) -> float:
-        held_out = self.state["held_out"]
-        positives = round(len(held_out) / self.state["seen_share"][0])
-        return tightest_threshold(held_out, self.settings.sensitivity, positives)
+        # A new positive is one more among the training ones. Counting it makes the sensitivity
+        # hold on average for new objects, where it would otherwise fall short in small datasets.
+        positives = self.state["positives"].item() + 1
+        return tightest_threshold(self.state["held_out"], self.settings.sensitivity, positives)
 
     def operating_points(self) -> dict[str, list[Changes]]:
         wanted = sorted({*SENSITIVITIES, self.settings.sensitivity})

@@ -20,10 +20,9 @@ class Stages:
     positives: int  # those with an empty mask too: they count as missed
 
     @classmethod
-    def fit(cls, clusters: Clusters, objects: Measurements, positive: np.ndarray) -> Self:
-        seen = positive & (objects.area > 0)
-        distances = colour_distance(clusters, objects)
-        return cls(clusters, objects.asymmetry[seen], distances[seen], int(positive.sum()))
+    def fit(cls, clusters: Clusters, positives: Measurements) -> Self:
+        seen = positives.take(positives.area > 0)
+        return cls(clusters, seen.asymmetry, colour_distance(clusters, seen), len(positives.area))
 
     def asymmetry_threshold(self, fft_sensitivity: float) -> float:
         """Eq. 7."""
