@@ -1,5 +1,6 @@
 """What the cascade measures in a thumbnail."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from core.images import Image
 from core.method import Extractor
-from detection.colour import clipped_share, mean_colour
+from detection.colour import colour_statistics
 from detection.mask import DEFAULT_MASK, MaskedObject, MaskSetting, apply_mask, prepare
 from detection.polar import Transform, polar_image
 from detection.symmetry import Measure, angular_variance, cumulative_sums, perimeter_per_area
@@ -15,6 +16,8 @@ from detection.symmetry import Measure, angular_variance, cumulative_sums, perim
 MAX_FREQUENCY = 30
 SCALARS = 5
 COLUMNS = SCALARS + MAX_FREQUENCY
+# Each step runs over a batch in turn. One this small stays in the processor's cache.
+BATCH_PIXELS = 2**17
 
 
 class Measurements(NamedTuple):
@@ -35,31 +38,47 @@ class Measurements(NamedTuple):
 class CascadeFeatures(Extractor):
     """A row per mask, which `unpack` reads."""
 
+    version = 2
+
     masks: tuple[MaskSetting, ...] = (DEFAULT_MASK,)
     transform: Transform = "direct"
     symmetry: Measure = "fft"
 
     def __call__(self, image: Image) -> np.ndarray:
-        thumbnail = prepare(image)
-        rows = np.zeros((len(self.masks), COLUMNS), np.float32)
-        for index, mask in enumerate(self.masks):
-            if found := apply_mask(thumbnail, mask.threshold(thumbnail.background)):
-                self._measure(found, rows[index])
-        return rows
+        return self.many([image])[0]
 
-    def _measure(self, found: MaskedObject, row: np.ndarray) -> None:
-        polar = polar_image(found, self.transform)
+    def many(self, images: Sequence[Image]) -> list[np.ndarray]:
+        rows = np.zeros((len(images), len(self.masks), COLUMNS), np.float32)
+        largest = max((image.pixels.size // 3 for image in images), default=0)
+        step = BATCH_PIXELS // (largest + 1) + 1
+        for start in range(0, len(images), step):
+            batch = list(enumerate(map(prepare, images[start : start + step]), start))
+            for row, mask in enumerate(self.masks):
+                masked = {
+                    index: found
+                    for index, thumbnail in batch
+                    if (found := apply_mask(thumbnail, mask.threshold(thumbnail.background)))
+                }
+                if masked:
+                    rows[list(masked), row] = self._measure(list(masked.values()))
+        return list(rows)
+
+    def _measure(self, objects: list[MaskedObject]) -> np.ndarray:
+        polars = [polar_image(found, self.transform) for found in objects]
         if self.symmetry == "angular-variance":
-            row[0] = angular_variance(polar)
+            asymmetry = [angular_variance(polar) for polar in polars]
         elif self.symmetry == "perimeter-area":
-            row[0] = perimeter_per_area(found.mask)
-        colours = found.colours
-        row[1:SCALARS] = *mean_colour(colours), len(colours), clipped_share(colours)
-        row[SCALARS:] = cumulative_sums(polar)[:MAX_FREQUENCY]
+            asymmetry = [perimeter_per_area(found.mask) for found in objects]
+        else:
+            asymmetry = [0] * len(objects)  # `unpack` reads it off the curve, at any frequency.
+        colours = [found.colours for found in objects]
+        areas = [len(pixels) for pixels in colours]
+        curves = cumulative_sums(polars)[:, :MAX_FREQUENCY]
+        return np.column_stack([asymmetry, areas, colour_statistics(colours), curves])
 
     def unpack(self, rows: np.ndarray, frequency: int) -> Measurements:
         """`rows` has one row per object, all of the same mask."""
-        asymmetry, hue, purity, area, clipped = rows[:, :SCALARS].T
+        asymmetry, area, hue, purity, clipped = rows[:, :SCALARS].T
         curves = rows[:, SCALARS:]
         if self.symmetry == "fft":
             asymmetry = curves[:, frequency - 1]

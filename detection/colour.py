@@ -1,6 +1,7 @@
 """Hue and purity (the hemozoin paper's section 4). Both lie in [0, 1], and hue is a circle."""
 
 import math
+from collections.abc import Sequence
 
 import cv2
 import numpy as np
@@ -15,17 +16,27 @@ def hue_and_purity(colours: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return hsv[:, 0] / 360, hsv[:, 1]
 
 
-def mean_colour(colours: np.ndarray) -> tuple[float, float]:
-    """Mean hue and purity of the pixels that are not white; (0, 0) if all are."""
-    red, green, blue = colours.T
-    tinted = np.minimum(np.minimum(red, green), blue) < CLIPPED
-    count = np.count_nonzero(tinted)
-    if not count:
-        return 0.0, 0.0
-    hue, purity = hue_and_purity(colours)
-    purity = purity * tinted
+def colour_statistics(objects: Sequence[np.ndarray]) -> np.ndarray:
+    """A row per object of (n, 3) pixels, n > 0: mean hue, mean purity and clipped share.
+
+    The means leave out white pixels, and are 0 if all are. A pixel is clipped when any channel
+    reaches the white level.
+    """
+    # Converted one by one: OpenCV may round the end of a row differently, and an object's
+    # features must not depend on the company it is in.
+    planes = [cv2.cvtColor(colours[None], cv2.COLOR_RGB2HSV) for colours in objects]
+    degrees, purity, value = cv2.split(np.concatenate(planes, axis=1))
+    tinted = value * (1 - purity) < CLIPPED
+    purity *= tinted
+    angle = degrees * (math.tau / 360)
     # A grey pixel's hue of 0 is a convention, and must not count as red.
-    return mean_hue(hue, np.sign(purity)), float(purity.sum() / count)
+    has_hue = purity > 0
+    terms = np.cos(angle) * has_hue, np.sin(angle) * has_hue, purity, tinted, value >= CLIPPED
+    sizes = np.array([len(colours) for colours in objects])
+    sums = np.add.reduceat(np.concatenate(terms), sizes.cumsum() - sizes, axis=1)
+    x, y, purities, counts, clipped = sums
+    hues = np.arctan2(y, x, dtype=float) / math.tau % 1
+    return np.stack([hues, purities / np.maximum(counts, 1), clipped / sizes], 1)
 
 
 def mean_hue(hue: np.ndarray, weights: np.ndarray) -> float:
@@ -40,6 +51,4 @@ def hue_difference(hue: np.ndarray, origin: np.ndarray | float) -> np.ndarray:
 
 
 def clipped_share(colours: np.ndarray) -> float:
-    """The share of (n, 3) pixels, n > 0, that reach the white level in any channel."""
-    red, green, blue = colours.T
-    return np.count_nonzero(np.maximum(np.maximum(red, green), blue) >= CLIPPED) / len(colours)
+    return float(colour_statistics([colours])[0, 2])

@@ -44,7 +44,7 @@ class MaskedObject(NamedTuple):
 
 
 # Luma would give blue, the colour of hemozoin, a ninth of the weight.
-_EQUAL_WEIGHTS = np.full(3, 1 / 3, np.float32)
+_EQUAL_WEIGHTS = np.full((1, 3), 1 / 3, np.float32)
 
 
 def prepare(image: Image) -> Thumbnail:
@@ -58,10 +58,10 @@ def prepare(image: Image) -> Thumbnail:
             "side). Find the objects in whole fields first."
         )
     rgb = image.unit()
-    grey = rgb.reshape(-1, 3) @ _EQUAL_WEIGHTS
-    quartile = len(grey) // 4
-    background = float(np.partition(grey, quartile)[quartile])
-    return Thumbnail(rgb, grey.reshape(height, width), background)
+    grey = cv2.transform(rgb, _EQUAL_WEIGHTS)
+    ordered, quartile = grey.flatten(), grey.size // 4
+    ordered.partition(quartile)
+    return Thumbnail(rgb, grey, float(ordered[quartile]))
 
 
 def apply_mask(thumbnail: Thumbnail, threshold: float) -> MaskedObject | None:
@@ -76,13 +76,15 @@ def cut_out(thumbnail: Thumbnail, kept: np.ndarray) -> MaskedObject | None:
         return None
     box = np.s_[y : y + height, x : x + width]
     mask = kept[box].view(np.uint8)
-    grey = largest = thumbnail.grey[box] * kept[box]
+    grey = largest = cv2.copyTo(thumbnail.grey[box], mask)
     count, pieces = cv2.connectedComponents(mask)
     if count > 2:
-        # Brightness, at most a half, settles ties in area the same way at every rotation.
         members = pieces[kept[box]]
-        sizes = np.bincount(members, 1 + grey[kept[box]].astype(float) / (2 * len(members)))
-        largest = grey * (pieces == sizes.argmax())
+        sizes = np.bincount(members)
+        # Brightness settles a tie, the same way at every rotation.
+        if np.count_nonzero(tied := sizes == sizes.max()) > 1:
+            sizes = np.bincount(members, grey[kept[box]]) * tied
+        largest = grey * (pieces == int(sizes.argmax()))
     moments = cv2.moments(largest)
     if not moments["m00"]:
         return None

@@ -19,6 +19,7 @@ from detection.polar import sample_rings
 from detection.symmetry import ring_spectra
 
 MASK_LEVEL = 0.3
+FAINTEST = 1e-6  # under one 16-bit step, and over rounding error
 AREA_LEVELS = (0.15, 0.5, 0.75)
 RINGS = 12
 RING_BANDS = 3
@@ -77,6 +78,8 @@ NAMES = ("area", "clipped_share", *(name for names in GROUPS.values() for name i
 class PolarFeatures(Extractor):
     """A value per entry of NAMES; all zero when nothing rises above the background."""
 
+    version = 2
+
     def __call__(self, image: Image) -> np.ndarray:
         thumbnail = prepare(image)
         found, peak = find_object(thumbnail)
@@ -130,7 +133,7 @@ def find_object(thumbnail: Thumbnail) -> tuple[MaskedObject | None, float]:
     central = cv2.GaussianBlur(signal, (0, 0), BLURS[0]) * window
     row, column = np.unravel_index(central.argmax(), signal.shape)
     peak = float(signal[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2].max())
-    if peak <= 0:
+    if peak < FAINTEST:
         return None, 0.0
     kept = signal > MASK_LEVEL * peak
     count, pieces = cv2.connectedComponents(kept.view(np.uint8))

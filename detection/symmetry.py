@@ -1,5 +1,6 @@
 """Measures of radial asymmetry (the hemozoin paper's section 3). Low means round."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import cv2
@@ -15,11 +16,12 @@ def ring_spectra(polar: np.ndarray) -> np.ndarray:
     return np.abs(terms.view(np.complex64)[:, : polar.shape[1] // 2 + 1, 0])
 
 
-def cumulative_sums(polar: np.ndarray) -> np.ndarray:
-    """cumulSum(1), cumulSum(2), ... of eq. 5. All zero for a blank image."""
-    magnitudes = ring_spectra(polar).sum(0)
-    sums = magnitudes[1:].cumsum()
-    return sums / ((magnitudes[0] + sums[-1]) or 1)
+def cumulative_sums(polars: Sequence[np.ndarray]) -> np.ndarray:
+    """A row per polar image: cumulSum(1), cumulSum(2), ... of eq. 5. Zeros for a blank one."""
+    magnitudes = np.array([np.add.reduce(ring_spectra(polar)) for polar in polars])
+    sums = magnitudes[:, 1:].cumsum(1)
+    totals = magnitudes[:, :1] + sums[:, -1:]
+    return sums / np.where(totals, totals, 1)
 
 
 def angular_variance(polar: np.ndarray) -> float:
