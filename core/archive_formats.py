@@ -51,17 +51,18 @@ def members(path: Path, spend: Callable[[int], None]) -> Iterator[Member]:
 
 
 class _Watched:
-    """A file that shows each read to a check, since zipfile and tarfile trust their headers."""
+    """A file whose reads are rationed and checked, since zipfile and tarfile trust headers."""
 
-    def __init__(self, file: Any, largest_read: int, check: Callable[[bytes], None]) -> None:
-        self.file, self.largest_read, self.check = file, largest_read, check
+    def __init__(self, file: Any, ration: int, check: Callable[[bytes], None]) -> None:
+        self.file, self.ration, self.check = file, ration, check
         self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
         self.last = b""
 
     def read(self, size: int = -1) -> bytes:
-        if size > self.largest_read:
+        if size > self.ration:
             raise OverLimit("Its list of files is larger than any real archive's.")
-        self.last = self.file.read(size if size >= 0 else self.largest_read)
+        self.last = self.file.read(size if size >= 0 else self.ration)
+        self.ration -= len(self.last)
         self.check(self.last)
         return self.last
 
@@ -81,7 +82,7 @@ def _zip_members(file: IO[bytes], spend: Callable[[int], None]) -> Iterator[Memb
         file.seek(0)
         yield from _salvage_zip(file, spend)
         raise
-    watched.check = lambda data: None
+    watched.read = file.read
     if any(info.flag_bits & ENCRYPTED for info in archive.infolist()):
         raise GlintError("It is password-protected: pack it again without a password.")
     for info in archive.infolist():
@@ -163,12 +164,12 @@ def _checked(
 
 
 def _tar_members(file: Any, spend: Callable[[int], None]) -> Iterator[Member]:
-    watched: Any = _Watched(file, 2 * BLOCK, lambda data: spend(len(data)))
+    watched: Any = _Watched(file, BLOCK, lambda data: spend(len(data)))
     with tarfile.open(fileobj=watched, mode="r:", encoding="utf-8") as archive:
         while info := archive.next():
             archive.members.clear()  # type: ignore[attr-defined]
             plain = info.isfile() and not info.issparse()
-            if info.size < 0:
+            if info.size < 0 or len(archive.pax_headers) > 100:
                 raise tarfile.ReadError
             # Read even when unwanted: skipping inflates too, and must be counted.
             blocks = _tar_blocks(watched, max(archive.offset - info.offset_data, 0), info.size)
@@ -176,14 +177,16 @@ def _tar_members(file: Any, spend: Callable[[int], None]) -> Iterator[Member]:
             yield Member(name, blocks, "" if plain else NOT_A_FILE)
             for _ in blocks:
                 pass
+            watched.ration = BLOCK
     if watched.last != bytes(tarfile.BLOCKSIZE):  # tarfile takes a broken header for the end
         raise tarfile.ReadError
-    while watched.read(BLOCK):  # gzip's checksum comes last
-        pass
+    while block := file.read(BLOCK):  # gzip's checksum comes last
+        spend(len(block))
 
 
 def _tar_blocks(file: _Watched, padded: int, size: int) -> Iterator[bytes]:
     for start in range(0, padded, BLOCK):
+        file.ration = BLOCK
         block = file.read(wanted := min(BLOCK, padded - start))
         if len(block) < min(wanted, size - start):
             raise EOFError

@@ -16,6 +16,8 @@ from core.file_names import is_junk, printable
 Item = TypeVar("Item")
 
 ARCHIVE_SUFFIX = re.compile(r"\.(zip|tar|tar\.gz|tgz)$", re.IGNORECASE)
+DAMAGED_ARCHIVE = "The archive is damaged or cut short. The files that were intact are kept."
+DAMAGED_MEMBER = "The file is damaged or cut short, and was left out."
 NAME_ERRORS = (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EINVAL)
 
 
@@ -51,7 +53,7 @@ class _Unpacker:
 
     def unpack(self, archive: Path, folder: tuple[str, ...], name: str, depth: int) -> None:
         try:
-            for member in _guarded(members(archive, self.spend)):
+            for member in _guarded(members(archive, self.spend), DAMAGED_ARCHIVE):
                 self.member_count += 1
                 if max(self.member_count, len(self.folders)) > limits.MAX_ARCHIVE_MEMBERS:
                     raise too_many_members()
@@ -123,7 +125,7 @@ class _Unpacker:
         self.files.add(parts)
 
 
-def _guarded(reader: Iterator[Item]) -> Iterator[Item]:
+def _guarded(reader: Iterator[Item], message: str = DAMAGED_MEMBER) -> Iterator[Item]:
     """Errors in reading are the archive's fault, unlike those in writing, such as a full disk."""
     try:
         for item in reader:  # noqa: UP028 (`yield from` would close the reader along with us)
@@ -131,7 +133,7 @@ def _guarded(reader: Iterator[Item]) -> Iterator[Item]:
     except GlintError:
         raise
     except Exception as error:
-        raise GlintError("It is damaged or cut short. Only intact files were kept.") from error
+        raise GlintError(message) from error
 
 
 def _clean(path: str) -> str:

@@ -17,14 +17,17 @@ JUNK = frozenset(
 
 def is_junk(name: str) -> bool:
     """Whether a path holds something that a system or an editor left behind, or hides."""
-    return any(
-        part.lower() in JUNK or (part.startswith((".", "~$")) and part not in (".", ".."))
-        for part in name.split("/")
-    )
+    return any(map(_is_junk_part, name.split("/")))
 
 
 def is_image(name: str) -> bool:
-    return name[name.rfind(".") :].lower() in IMAGE_SUFFIXES
+    title = title_of(name)
+    return title[title.rfind(".") :] in IMAGE_SUFFIXES and not _is_junk_part(title)
+
+
+def title_of(name: str) -> str:
+    """The file's own name, in lower case."""
+    return name.rpartition("/")[2].lower()
 
 
 def folder_of(name: str) -> str:
@@ -42,6 +45,10 @@ def ancestors(folder: str) -> Iterator[str]:
 def printable(name: str) -> str:
     """A name from the file system, with any bytes that aren't UTF-8 spelled out."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def _is_junk_part(part: str) -> bool:
+    return part.lower() in JUNK or (part.startswith((".", "~$")) and part not in (".", ".."))
 
 
 def _fold(name: str) -> str:

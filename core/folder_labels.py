@@ -1,12 +1,12 @@
 """What the names of folders say about the images in them: their label, and their group."""
 
-import os.path
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from core.errors import Problem
 from core.file_names import ancestors, folder_of
-from core.labels import parse_label
+from core.labels import LABELS, parse_label
 
 # Folders that sort images by something other than their slide or article.
 NOT_GROUPS = frozenset(
@@ -20,53 +20,60 @@ MOST_FIGURES_IN_ARTICLE = 100
 class FolderFacts(NamedTuple):
     label: str | None
     group: str
-    # The folder that stands among class folders without being one, if any.
-    unknown_class: str
+    # Why the images have no label, where the user may have meant them to.
+    doubt: Problem | None
 
 
 def read_folders(
-    counts: Mapping[str, int], kind: str, wrappers: Collection[str]
+    listed: Mapping[str, Counter[str | None]], kind: str, wrappers: Collection[str]
 ) -> dict[str, FolderFacts]:
-    """Facts per folder, given its number of images. `wrappers` are known not to be classes."""
-    classes = _class_folders({a for f in counts for a in ancestors(f) if a}, kind, wrappers)
+    """Facts per folder of images, given the labels that tables list for them (None: no label).
+
+    `wrappers` are folders known not to be classes.
+    """
+    folders = {around for folder in listed for around in ancestors(folder) if around}
+    classes = _named_classes(folders, kind, {*wrappers, *_path_to_files(listed)})
+    doubts: dict[str, str] = {}
+    if len(set(classes.values())) < 2:
+        digits = _digit_classes(folders, kind, listed)
+        if not classes:
+            classes = digits
+        elif inside := [f for f in digits if not classes.keys().isdisjoint(ancestors(f))]:
+            message = (
+                "This folder could be a class or a slide, so its images have no label: rename it."
+            )
+            classes, doubts = {}, dict.fromkeys(inside, message)
     above_classes = {around for f in classes for around in ancestors(folder_of(f))}
     beside_classes = {folder_of(folder) for folder in classes}
-    labels, places, unknown = {}, {}, {}
-    for folder in counts:
-        chain = list(ancestors(folder))[-2::-1]
-        labels[folder] = next((classes[f] for f in reversed(chain) if f in classes), None)
+    stray = (
+        f"The folder's name is not a label ({', '.join(LABELS[kind])}), so its images have none."
+    )
+    labels, places, problems = {}, {}, {}
+    for folder in listed:
+        chain = list(ancestors(folder))[:-1]
+        labels[folder] = label = next((classes[f] for f in chain if f in classes), None)
         named = [f for f in chain if f not in classes and _name(f).lower() not in NOT_GROUPS]
-        strays = [f for f in named if folder_of(f) in beside_classes and f not in above_classes]
-        unknown[folder] = strays[0] if strays and not labels[folder] else ""
-        places[folder] = [_name(f) for f in named if f != unknown[folder]]
+        for f in named:
+            if not label and folder_of(f) in beside_classes and f not in above_classes:
+                doubts[f] = stray
+        problems[folder] = next((Problem(f, doubts[f]) for f in named if f in doubts), None)
+        places[folder] = [_name(f) for f in reversed(named) if f not in doubts]
     groups = _groups(places)
-    sizes: dict[str, int] = defaultdict(int)
+    sizes: Counter[str] = Counter()
     for folder, group in groups.items():
-        sizes[group] += counts[folder]
-    if kind == "figures" and max(sizes.values(), default=0) > MOST_FIGURES_IN_ARTICLE:
+        sizes[group] += listed[folder].total()
+    if kind == "figures":
         groups = {f: g if sizes[g] <= MOST_FIGURES_IN_ARTICLE else "" for f, g in groups.items()}
-    return {
-        folder: FolderFacts(labels[folder], groups[folder], unknown[folder]) for folder in counts
+    return {f: FolderFacts(labels[f], groups[f], problems[f]) for f in listed}
+
+
+def _named_classes(folders: set[str], kind: str, wrappers: set[str]) -> dict[str, str]:
+    """Folders named after a label, but not one (a project's "hemozoin") around another class."""
+    classes = {
+        folder: label
+        for folder in folders
+        if not _name(folder)[:1].isdigit() and (label := parse_label(_name(folder), kind))
     }
-
-
-def _class_folders(folders: set[str], kind: str, wrappers: Collection[str]) -> dict[str, str]:
-    spelled = {f: label for f in folders if (label := parse_label(_name(f), kind))}
-    words = {f: label for f, label in spelled.items() if not _name(f)[0].isdigit()}
-    # 0/ and 1/ are classes only as a pair. Beside 2/, or with named classes, they are slides.
-    numbers = defaultdict(set)
-    for folder in folders:
-        if _name(folder).isdecimal():
-            numbers[folder.count("/")].add(_name(folder))
-    classes = _innermost(words, wrappers)
-    if len(set(classes.values())) < 2:
-        digits = {f: v for f, v in spelled.items() if numbers[f.count("/")] == {"0", "1"}}
-        classes = _innermost(digits, wrappers) if digits and not classes else classes
-    return classes
-
-
-def _innermost(classes: dict[str, str], wrappers: Collection[str]) -> dict[str, str]:
-    """Without a folder, say a project's "hemozoin", that wraps folders of another class."""
     mixed = {
         around
         for folder, label in classes.items()
@@ -76,15 +83,47 @@ def _innermost(classes: dict[str, str], wrappers: Collection[str]) -> dict[str, 
     return {f: label for f, label in classes.items() if f not in mixed and f not in wrappers}
 
 
+def _digit_classes(
+    folders: set[str], kind: str, listed: Mapping[str, Counter[str | None]]
+) -> dict[str, str]:
+    """0/ and 1/ are classes as a pair. Beside a 2/, or against a table's word, they are slides."""
+    levels = defaultdict(list)
+    for folder in folders:
+        if _name(folder).isdecimal():
+            levels[folder.count("/")].append(folder)
+    pairs = [level for _, level in sorted(levels.items()) if set(map(_name, level)) == {"0", "1"}]
+    classes = {f: parse_label(_name(f), kind) or "" for f in (pairs[-1] if pairs else ())}
+    agrees: Counter[bool] = Counter()
+    for folder, labels in listed.items():
+        for own in (classes[f] for f in ancestors(folder) if f in classes):
+            agrees[True] += labels[own]
+            agrees[False] += labels.total() - labels[own] - labels[None]
+    return classes if 4 * agrees[False] <= agrees.total() else {}
+
+
+def _path_to_files(folders: Collection[str]) -> list[str]:
+    """Where files are given by absolute path, the folders on the way say nothing about them."""
+    if not all(folder.startswith("/") for folder in folders):
+        return []
+    paths = [folder.split("/") for folder in folders]
+    shared = "/".join(paths[0][: _shared_length(paths)]) if paths else ""
+    return list(ancestors(folder_of(shared)))
+
+
 def _groups(places: dict[str, list[str]]) -> dict[str, str]:
     """Each path without the folders that all share, at its start and at its end."""
     paths = [path for path in places.values() if path]
-    start = len(os.path.commonprefix(paths))
+    start = _shared_length(paths)
     paths = [path[start:][::-1] for path in paths if path[start:]]
     if len({tuple(path) for path in paths}) < 2:
         return dict.fromkeys(places, "")
-    end = min(len(os.path.commonprefix(paths)), min(map(len, paths)) - 1)
+    end = min(_shared_length(paths), min(map(len, paths)) - 1)
     return {f: "/".join(path[start : max(len(path) - end, 0)]) for f, path in places.items()}
+
+
+def _shared_length(paths: list[list[str]]) -> int:
+    levels = [len(set(names)) for names in zip(*paths, strict=False)]
+    return next((depth for depth, count in enumerate(levels) if count > 1), len(levels))
 
 
 def _name(folder: str) -> str:

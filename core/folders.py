@@ -1,7 +1,7 @@
 """The files under some paths, and the label, group and caption of each image among them."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,6 @@ from core.errors import GlintError, Problem
 from core.file_names import ancestors, folder_of, is_image, is_junk, printable
 from core.folder_labels import read_folders
 from core.label_table import Facts, LabelTables
-from core.labels import LABELS
 
 
 class Entry(NamedTuple):
@@ -59,16 +58,20 @@ def describe_images(
 
     Goes by names alone, and opens only tables.
     """
-    images = [name for name in files if is_image(name) and not is_junk(name.rpartition("/")[2])]
+    images = [name for name in files if is_image(name)]
     others = [name for name in dict.fromkeys(other_images) if name not in files]
     tables = LabelTables(files, images + others, kind)
     problems = tables.problems
     # A folder whose own table holds several labels is no class, whatever its name.
     mixed = (folder for folder, labels in tables.labels_by_folder.items() if len(labels) > 1)
     wrappers = {around for folder in mixed for around in ancestors(folder)}
-    folders = read_folders(Counter(map(folder_of, images)), kind, wrappers)
+    nothing = Facts()
+    listed: dict[str, Counter[str | None]] = defaultdict(Counter)
+    for name in images:
+        listed[folder_of(name)][tables.facts.get(name, nothing).values.get("label")] += 1
+    folders = read_folders(listed, kind, wrappers)
 
-    entries, unknown, nothing = [], set(), Facts()
+    entries, doubts = [], set()
     for name in images:
         facts, folder = tables.facts.get(name, nothing), folders[folder_of(name)]
         label = facts.values.get("label", folder.label)
@@ -80,18 +83,14 @@ def describe_images(
             )
             problems.append(Problem(table, message))
             label = None
-        if folder.unknown_class and "label" not in facts.values:
-            unknown.add(folder.unknown_class)
+        if folder.doubt and "label" not in facts.values:
+            doubts.add(folder.doubt)
         entries.append(_entry(name, label, folder.group, facts))
     for name in others:
         if name in tables.facts:
             facts = tables.facts[name]
             entries.append(_entry(name, facts.values.get("label"), "", facts))
-    message = (
-        f"The folder's name is not a label ({', '.join(LABELS[kind])}), so its images have none."
-    )
-    problems += [Problem(folder, message) for folder in sorted(unknown)]
-    return Listing(entries, problems)
+    return Listing(entries, problems + sorted(doubts))
 
 
 def _entry(name: str, label: str | None, folder_group: str, facts: Facts) -> Entry:

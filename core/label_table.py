@@ -1,29 +1,33 @@
 """What label and caption tables say about images."""
 
-import itertools
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.errors import GlintError, Problem
-from core.file_names import ImageFinder, ancestors, folder_of, is_image
+from core.file_names import ImageFinder, ancestors, folder_of, is_image, title_of
 from core.labels import LABELS, parse_label
-from core.tables import HEAD_ROWS, Row, Table, header_key, is_table, read_tables
+from core.tables import Table, header_key, is_table, read_tables
 
 FILE_HEADINGS = (
     "file filename filepath files filenames imagefile imagefilename imagename imagepath image "
     "images img path relativepath thumbnail"
 )
+# These could be anything's, so they count only beside a label or a caption.
+VAGUE_HEADINGS = "imageid figureid figid id name figure"
 SLIDE_HEADINGS = "slide slideid slidename"
 PATIENT_HEADINGS = "patient patientid subject subjectid"
 HEADINGS = {
-    "file": f"{FILE_HEADINGS} imageid figureid figid id name figure",
+    "file": f"{FILE_HEADINGS} {VAGUE_HEADINGS}",
     "label": "label labels class classname classlabel category groundtruth annotation",
     "caption": "caption captions figurecaption captiontext legend",
     "group": f"group groupid {SLIDE_HEADINGS} article articleid",
     "patient": PATIENT_HEADINGS,
 }
+YES_OR_NO = ("yes", "no", "true", "false", "positive", "negative", "pos", "neg")  # to any question
+SWALLOWED_ROW = re.compile(r"\n[^,;\t\n]{1,300}\.(?:png|jpe?g|tiff?)[,;\t]", re.IGNORECASE)
 NO_VALUE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "null", "unlabelled", "unlabeled"})
 
 
@@ -44,40 +48,47 @@ class LabelTables:
         self.facts: dict[str, Facts] = defaultdict(Facts)
         self.problems: list[Problem] = []
         self.labels_by_folder: dict[str, set[str]] = defaultdict(set)
+        self._spellings: dict[tuple[str, ...], str] = {}
         tables = [name for name in files if is_table(name)]
         finders = _finders({folder_of(name) for name in tables}, images) if tables else {}
         for name in tables:
             self._read_file(name, files[name], finders[folder_of(name)])
 
     def _read_file(self, name: str, path: Path, finder: ImageFinder) -> None:
-        title = name.rpartition("/")[2].lower()
-        meant = "label" in title or "caption" in title
+        meant = "label" in title_of(name) or "caption" in title_of(name)
         used = False
         try:
             for table in read_tables(path, HEADINGS):
                 if not table.header:
                     _guess_header(table, finder, self.kind, meant)
-                if self._describes_images(name, table, meant):
+                elif "label" in title_of(name) and "label" not in table.columns:
+                    _guess_label_column(table, self.kind)
+                if self._describes_images(name, table, finder, meant):
                     used = True
                     self._read_rows(name, table, finder)
                 elif "group" in table.columns:
                     used = True  # a slide table
         except GlintError as error:
-            if meant or used or not title.endswith(".txt"):
+            if meant or used or not title_of(name).endswith(".txt"):
                 self.problems.append(Problem(name, str(error)))
             return
         if meant and not used:
             message = "No table was found with a 'file' column and a 'label' or 'caption' column."
             self.problems.append(Problem(name, message))
 
-    def _describes_images(self, name: str, table: Table, meant: bool) -> bool:
+    def _describes_images(self, name: str, table: Table, finder: ImageFinder, meant: bool) -> bool:
         if "file" not in table.columns:
             return False
         keys = [header_key(heading) for heading in table.header]
-        if keys[table.columns["file"]] not in FILE_HEADINGS.split() and not meant:
-            # An "id" or "name" could be anything's.
-            if "group" in table.columns or not {"label", "caption"} & set(table.columns):
+        at = table.columns["file"]
+        if keys[at] in VAGUE_HEADINGS.split():
+            ids = (row.cells[at] for row in table.head if at < len(row.cells))
+            if "slide" in title_of(name) or not {"label", "caption"} & set(table.columns):
                 return False
+            if not meant and not any(map(finder.find, ids)):
+                return False
+        if title_of(name).startswith("label") and not {"label", "caption"} & set(table.columns):
+            self.problems.append(Problem(name, "The table has no 'label' column."))
         if meant:
             return True
         if "score" in keys and "label" in table.columns:
@@ -100,6 +111,10 @@ class LabelTables:
             except GlintError as error:
                 self._report(source, str(error))
                 continue
+            if any("\n" in cell and SWALLOWED_ROW.search(cell) for cell in row.cells):
+                self._report(
+                    source, "An unclosed quote took in the next rows, which were not read."
+                )
             if "label" in record:
                 record["label"] = self._label(record["label"], source, facts)
             for column, value in record.items():
@@ -122,6 +137,8 @@ class LabelTables:
             if column == "group":
                 facts.values.setdefault(column, "")  # It stands alone, whatever its folder.
             return
+        if column in ("group", "patient"):  # "Slide 1" and "slide 1" must not be split apart.
+            value = self._spellings.setdefault((column, *value.casefold().split()), value)
         earlier = facts.values.get(column, "")
         if earlier == "":
             facts.values[column], facts.sources[column] = str(value), source
@@ -131,10 +148,8 @@ class LabelTables:
             outcome = "The first is kept."
             if column == "label":
                 facts.values[column], outcome = None, "The image is left unlabelled."
-            self._report(
-                source,
-                f"The {column} {value[:80]!r} conflicts with {earlier[:80]!r} in {where}. {outcome}",
-            )
+            conflict = f"The {column} {value[:80]!r} conflicts with {earlier[:80]!r} in {where}."
+            self._report(source, f"{conflict} {outcome}")
 
     def _report(self, source: tuple[str, str], message: str) -> None:
         self.problems.append(Problem(source[0], f"{source[1]}: {message}"))
@@ -168,11 +183,21 @@ def _one_image(finder: ImageFinder, written: str, group: str) -> str:
     return found[0]
 
 
+def _guess_label_column(table: Table, kind: str) -> None:
+    """In a file named for its labels, take the one column that spells them, by any heading."""
+    spelled = {
+        at
+        for row in table.head
+        for at, cell in enumerate(row.cells)
+        if cell[:1].isalpha() and cell.lower() not in YES_OR_NO and parse_label(cell, kind)
+    }
+    if len(candidates := spelled - set(table.columns.values())) == 1:
+        table.columns["label"] = candidates.pop()
+
+
 def _guess_header(table: Table, finder: ImageFinder, kind: str, meant: bool) -> None:
     """Take rows of an image and its label or caption, as ImageCLEF writes them, for a table."""
-    head: list[Row] = list(itertools.islice(table.rows, HEAD_ROWS))
-    pairs = [row.cells for row in head if len(row.cells) > 1]
-    table.rows = itertools.chain(head, table.rows)
+    pairs = [row.cells for row in table.head if len(row.cells) > 1]
     if not pairs:
         return
     two_columns = 2 * sum(len(cells) == 2 for cells in pairs) > len(pairs)

@@ -7,9 +7,13 @@ MAX_PIXELS = 100_000_000
 MAX_IMAGE_BYTES = 1 * GB
 # PNG chunks, or TIFF pages, strips or tiles: each costs time, however small it is.
 MAX_IMAGE_PARTS = 500_000
+MAX_JPEG_SCANS = 200  # Each is a pass over the whole picture; encoders write about ten.
 
-MAX_TABLE_BYTES = 200 * MB  # of an xlsx workbook, once unpacked
+MAX_TABLE_BYTES = 200 * MB
+MAX_WORKBOOK_BYTES = 100 * MB  # of xlsx, once unpacked
+MAX_WORKBOOK_EXPANSION = 100
 MAX_TABLE_ROWS = 2_000_000
+MAX_ROW_CHARACTERS = 1_000_000
 MAX_TABLE_CELLS = 30_000_000
 
 # These hold for an archive together with the archives inside it.

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from core.errors import GlintError
-from core.tables import Number
+from core.workbook import Number
 
 _SPACED = re.compile(r"(?<=\d)[\s'’_](?=\d{3}(?!\d))")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")

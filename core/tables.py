@@ -1,12 +1,9 @@
 """The one reader of CSV, TSV and xlsx tables, as people and spreadsheets save them."""
 
 import csv
-import io
 import itertools
 import re
 import unicodedata
-import warnings
-import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,17 +12,14 @@ from typing import NamedTuple
 from core import limits
 from core.csv_out import unescape
 from core.errors import GlintError
+from core.file_names import is_junk, title_of
+from core.workbook import Number, check_size, read_sheets
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 DELIMITERS = "\t;,|"
 # A header is looked for in this many rows, which leaves room for titles and notes above it.
 HEAD_ROWS = 50
-
-warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")  # unsupported styles
-
-
-class Number(str):
-    """A workbook's numeric cell as text. Its point is a decimal point in any locale."""
+LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 
 
 class Row(NamedTuple):
@@ -41,6 +35,7 @@ class Table:
     delimiter: str  # empty in a workbook
     header: list[str]
     columns: dict[str, int]
+    head: list[Row]  # the first of the rows
     rows: Iterator[Row]
 
     def where(self, row: Row) -> str:
@@ -61,7 +56,7 @@ class Table:
 
 
 def is_table(name: str) -> bool:
-    return name.lower().endswith(TABLE_SUFFIXES)
+    return title_of(name).endswith(TABLE_SUFFIXES) and not is_junk(title_of(name))
 
 
 def header_key(text: str) -> str:
@@ -76,14 +71,14 @@ def read_tables(path: Path, spellings: Mapping[str, str]) -> Iterator[Table]:
     header is the first row with the most of them, and has at least two.
     """
     try:
-        _check_size(path.stat().st_size)
+        check_size(path.stat().st_size)
         data = path.read_bytes()
     except OSError as error:
         raise GlintError(f"The file can't be opened: {error.strerror}.") from None
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise GlintError("This is an old or password-protected workbook: save it as xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):
-        for sheet, rows in _sheets(data):
+        for sheet, rows in read_sheets(data):
             yield _table(sheet, "", _tidy(rows), spellings)
         return
     from bs4.dammit import UnicodeDammit
@@ -102,11 +97,15 @@ def _table(sheet: str, delimiter: str, rows: Iterator[Row], spellings: Mapping[s
     found = [_columns(row.cells, spellings) for row in head]
     columns = max(found, key=len, default={})
     if len(columns) < 2:
-        return Table(sheet, delimiter, [], {}, itertools.chain(head, rows))
+        return Table(sheet, delimiter, [], {}, head, itertools.chain(head, rows))
     at = found.index(columns)
     header = head[at].cells
     body = (row for row in itertools.chain(head[at + 1 :], rows) if row.cells != header)
-    return Table(sheet, delimiter, header, columns, body)
+    keys = [header_key(cell) for cell in header]
+    for i in columns.values():
+        if keys.count(keys[i]) > 1:
+            body = _failing(GlintError(f"Two columns are headed {header[i]!r}: rename one."))
+    return Table(sheet, delimiter, header, columns, head[at + 1 :], body)
 
 
 def _failing(error: GlintError) -> Iterator[Row]:
@@ -123,31 +122,42 @@ def _columns(cells: list[str], spellings: Mapping[str, str]) -> dict[str, int]:
     }
 
 
-def _fit(text: str, delimiter: str, spellings: Mapping[str, str]) -> tuple[int, int]:
-    """How well a delimiter explains the first rows: by its header, else by the rows it splits."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    rows = list(itertools.islice(filter(any, reader), HEAD_ROWS))
-    known = max((len(_columns(row, spellings)) for row in rows), default=0)
-    return known if known > 1 else 0, sum(len(row) > 1 for row in rows)
+def _fit(text: str, delimiter: str, spellings: Mapping[str, str]) -> tuple[int, bool]:
+    """How well a delimiter explains the first lines: by a header, else by being in most."""
+    lines = list(itertools.islice(filter(str.strip, _lines(text)), HEAD_ROWS))
+    known = max((len(_columns(line.split(delimiter), spellings)) for line in lines), default=0)
+    return known if known > 1 else 0, 2 * sum(delimiter in line for line in lines) >= len(lines)
+
+
+def _lines(text: str) -> Iterator[str]:
+    """Unlike StringIO, holds no second copy of the text."""
+    return (line[0] for line in LINE.finditer(text))
 
 
 def _text_rows(text: str, delimiter: str) -> Iterator[list[str]]:
-    if delimiter == "\t" and not _is_quoted_tsv(text):
-        yield from (line.split("\t") for line in io.StringIO(text, newline=""))
+    if delimiter != "\t" or _is_quoted_tsv(text):
+        yield from _csv_rows(text, delimiter)
         return
-    ended = False
+    for line in _lines(text):
+        _check_row_length(len(line))
+        yield list(map(_unquote, line.split("\t")))
+
+
+def _csv_rows(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str]]:
+    ended, number, length = False, 0, 0
 
     def lines() -> Iterator[str]:
-        nonlocal ended
-        yield from io.StringIO(text, newline="")
+        nonlocal ended, length
+        for line in _lines(text):
+            _check_row_length(length := length + len(line))
+            yield line
         ended = True
 
-    number = 0
     try:
-        for row in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True):
+        for row in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=strict):
             if ended:  # Only an open quote makes the reader look past the last line.
                 raise csv.Error
-            number += 1
+            number, length = number + 1, 0
             yield row
     except csv.Error:
         raise GlintError(
@@ -156,48 +166,25 @@ def _text_rows(text: str, delimiter: str) -> Iterator[list[str]]:
         ) from None
 
 
+def _check_row_length(length: int) -> None:
+    if length > limits.MAX_ROW_CHARACTERS:
+        raise GlintError(f"A row passes the limit of {limits.MAX_ROW_CHARACTERS:,} characters.")
+
+
+def _unquote(cell: str) -> str:
+    quoted = re.fullmatch(r'"((?:[^"]|"")*+)"', cell.strip()) if '"' in cell else None
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
 def _is_quoted_tsv(text: str) -> bool:
     """Spreadsheets quote cells. Scripts and ImageCLEF don't, so a caption may start with '"'."""
     if '"' not in text:
         return False
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True)
+    rows = itertools.islice(_csv_rows(text, "\t", strict=True), limits.MAX_TABLE_ROWS)
     try:
         return not any("\t" in cell.partition("\n")[2] for row in rows for cell in row)
-    except csv.Error:
-        return False
-
-
-def _sheets(data: bytes) -> Iterator[tuple[str, Iterator[list[str]]]]:
-    import openpyxl
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as package:
-            _check_size(sum(member.file_size for member in package.infolist()))
-            if any(m.compress_type > zipfile.ZIP_DEFLATED for m in package.infolist()):
-                raise zipfile.BadZipFile("only deflate stops at the declared size")
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except GlintError:
-        raise
-    except Exception as error:  # openpyxl passes on whatever its parsers raise.
-        raise GlintError("This is not a readable workbook: save it as xlsx or CSV.") from error
-    shown = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    for sheet in shown:
-        sheet.reset_dimensions()  # Some writers state a size that cuts rows off.
-        yield sheet.title if len(shown) > 1 else "", _sheet_rows(sheet.values)
-
-
-def _sheet_rows(rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:
-    try:
-        for row in rows:
-            yield ["" if value is None else _cell_text(value) for value in row]
-    except Exception as error:
-        raise GlintError("The workbook is damaged: its last rows were not read.") from error
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        return Number(str(value).removesuffix(".0"))
-    return str(value)
+        return False
 
 
 def _tidy(rows: Iterable[list[str]]) -> Iterator[Row]:
@@ -220,10 +207,3 @@ def _tidy(rows: Iterable[list[str]]) -> Iterator[Row]:
             cells.pop()
         if cells:
             yield Row(number, cells)
-
-
-def _check_size(size: int) -> None:
-    if size > limits.MAX_TABLE_BYTES:
-        raise GlintError(
-            f"The table is larger than the limit of {limits.MAX_TABLE_BYTES // limits.MB} MB."
-        )

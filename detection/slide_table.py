@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from core.errors import GlintError, Problem
-from core.label_table import FILE_HEADINGS, NO_VALUE, PATIENT_HEADINGS, SLIDE_HEADINGS
+from core.file_names import title_of
+from core.label_table import (
+    FILE_HEADINGS,
+    NO_VALUE,
+    PATIENT_HEADINGS,
+    SLIDE_HEADINGS,
+    VAGUE_HEADINGS,
+)
 from core.table_numbers import decimal_mark_of, parse_number
 from core.tables import Row, Table, header_key, is_table, read_tables
 
@@ -24,6 +31,7 @@ HEADINGS = {
     "volume_ul": " ".join(volume + unit for unit in _UNITS for volume in _VOLUMES),
     "file": FILE_HEADINGS,
 }
+NOT_SLIDES = ("", "total", "totals", "sum", "mean", "average")
 STATUSES = {
     **dict.fromkeys(("positive", "pos", "+", "1", "yes", "y", "true", "infected"), "positive"),
     **dict.fromkeys(("negative", "neg", "0", "no", "n", "false", "uninfected"), "negative"),
@@ -46,12 +54,12 @@ def read_slide_tables(files: Mapping[str, Path]) -> tuple[list[SlideRow], list[P
     slides: dict[str, dict[str, Any]] = {}
     problems = []
     for name in filter(is_table, files):
-        meant = "slide" in name.rpartition("/")[2].lower() and not name.lower().endswith(".txt")
+        meant = "slide" in title_of(name) and not title_of(name).endswith(".txt")
         understood = False
         try:
             for table in read_tables(files[name], HEADINGS):
                 understood |= "slide" in table.columns or "file" in table.columns
-                if "slide" in table.columns and "file" not in table.columns:
+                if _is_slide_table(table, title_of(name)):
                     meant = True
                     problems += [Problem(name, message) for message in _read(table, slides)]
             if not understood:
@@ -69,6 +77,13 @@ def read_slide_tables(files: Mapping[str, Path]) -> tuple[list[SlideRow], list[P
     return rows, problems
 
 
+def _is_slide_table(table: Table, title: str) -> bool:
+    keys = set(map(header_key, table.header))
+    # "id, slide, label" labels objects, and an object's label must not become its slide's status.
+    of_objects = "label" in keys and keys & set(VAGUE_HEADINGS.split()) and "slide" not in title
+    return "slide" in table.columns and "file" not in table.columns and not of_objects
+
+
 def _read(table: Table, slides: dict[str, dict[str, Any]]) -> Iterator[str]:
     """Add the table's rows to `slides`, and yield what is wrong with them."""
     records: list[tuple[Row, dict[str, str]]] = []
@@ -78,11 +93,12 @@ def _read(table: Table, slides: dict[str, dict[str, Any]]) -> Iterator[str]:
         except GlintError as error:
             yield f"{table.where(row)}: {error}"
     volumes = (_split_unit(record.get("volume_ul", ""))[0] for _, record in records)
-    # Where commas part the cells, a point is a decimal point.
-    mark = decimal_mark_of(volumes) or ("." if table.delimiter == "," else "")
+    mark = decimal_mark_of(volumes)
     for row, record in records:
         if not (name := str(record.pop("slide"))):
             yield f"{table.where(row)}: It names no slide."
+            continue
+        if header_key(name) in NOT_SLIDES:
             continue
         known = slides.setdefault(name, {})
         for column, text in record.items():
@@ -116,6 +132,8 @@ def _value(table: Table, column: str, text: str, mark: str) -> str | float | Non
     else:
         number, unit = _split_unit(text)
         unit = unit or header_key(table.header[table.columns[column]])[-2:]
+        if table.delimiter == "," and "," not in number:
+            mark = mark or "."  # Spreadsheets with a decimal comma part cells with semicolons.
         value = parse_number(number, mark) * MICROLITRES.get(unit, 1)
     if not value:
         raise GlintError("It must be more than 0, or empty.")

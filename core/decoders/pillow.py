@@ -2,15 +2,19 @@
 
 import importlib
 import io
+import re
 import warnings
 
 import numpy as np
 
+from core import limits
 from core.decoders.raw import Raw, check_size, split_alpha, stack_error
 from core.errors import GlintError
 
 # Only these plugins ever see a file; some of Pillow's others run outside programs.
 PLUGINS = {b"\xff\xd8\xff": "Jpeg", b"GIF8": "Gif", b"BM": "Bmp", b"RIFF": "WebP"}
+# The start of a scan of one to four components.
+JPEG_SCAN = re.compile(rb"\xff\xda\x00[\x08\x0a\x0c\x0e][\x01-\x04]")
 JPEG_END = b"\xff\xd9"
 ORIENTATION_TAG = 274
 
@@ -26,6 +30,8 @@ def decode(data: bytes) -> Raw:
     check_size(*picture.size)
     if getattr(picture, "is_animated", False):
         raise stack_error("animation frames")
+    if picture.info.get("progressive") and len(JPEG_SCAN.findall(data)) > limits.MAX_JPEG_SCANS:
+        raise GlintError(f"The JPEG has more scans than the limit of {limits.MAX_JPEG_SCANS}.")
     orientation = exif_orientation(picture.info.get("exif"))
     if name == "Jpeg" and picture.mode in ("L", "RGB") and data.endswith(JPEG_END):
         import imagecodecs

@@ -38,7 +38,7 @@ def decode(data: bytes) -> Raw:
 def encode(pixels: np.ndarray, white: int | None) -> bytes:
     import imagecodecs
 
-    data = bytes(imagecodecs.png_encode(np.ascontiguousarray(pixels), level=1))
+    data = bytes(imagecodecs.png_encode(pixels.copy(), level=1))  # It wants plain strides.
     if white is None:
         return data
     body = WHITE_CHUNK + white.to_bytes(2)
