@@ -29,10 +29,15 @@ def with_pillow(path: Path) -> np.ndarray:
     return np.asarray(PIL.Image.open(path).convert("RGB"))
 
 
+def read_all(reader: Callable[[Path], object], paths: list[Path]) -> None:
+    for path in paths:
+        reader(path)
+
+
 def time_images(title: str, paths: list[Path]) -> None:
     for reader in (read_image, with_pillow):
         reader(paths[0])
-        each = sum(seconds(partial(reader, path)) for path in paths) / len(paths)
+        each = seconds(partial(read_all, reader, paths)) / len(paths)
         print(f"{title}, {reader.__name__}: {each * 1e6:,.0f} µs each")
 
 
@@ -42,9 +47,8 @@ def time_listing(count: int, folder: Path) -> None:
         for n in range(count)
     ]
     files = dict.fromkeys(names, folder)
-    print(
-        f"{count:,} files in class folders: {seconds(lambda: describe_images(files, 'objects')):.2f} s"
-    )
+    describe = partial(describe_images, files, "objects")
+    print(f"{count:,} files in class folders: {seconds(describe):.2f} s")
     files["labels.csv"] = table = folder / "labels.csv"
     for title, written in (
         ("paths", names),
@@ -53,9 +57,7 @@ def time_listing(count: int, folder: Path) -> None:
         with table.open("w") as stream:
             rows = ((name, n % 2, f"s{n // 200}") for n, name in enumerate(written))
             write_csv(stream, ["file", "label", "slide"], rows)
-        print(
-            f"  with a table of {title}: {seconds(lambda: describe_images(files, 'objects')):.2f} s"
-        )
+        print(f"  with a table of {title}: {seconds(describe):.2f} s")
 
 
 def main(data: Path) -> None:

@@ -1,5 +1,6 @@
 """File names: which are images or junk, and which file a table's row means."""
 
+import posixpath
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -71,13 +72,8 @@ class ImageFinder:
         prefix = self.folder + "/" if self.folder else ""
         if prefix + written in self.names:
             return [prefix + written]
-        parts: list[str] = []
-        for part in (prefix + written).replace("\\", "/").split("/"):
-            if part == "..":
-                del parts[-1:]
-            elif part != ".":
-                parts.append(part)
-        if (path := "/".join(parts)) in self.names:
+        path = posixpath.normpath((prefix + written).replace("\\", "/"))
+        if path in self.names:
             return [path]
         tail = [p for p in _fold(written).replace("\\", "/").split("/") if p.strip(".")]
         if not tail:
@@ -96,10 +92,9 @@ class ImageFinder:
         for start in range(max(1, len(tail) - 40), len(tail)):
             ending = "/".join(tail[start:])
             # "slide_2/a.png" must not fall on "slide_1/a.png", so a folder has to agree.
-            loose = absolute and start < len(tail) - 1
-            if found := self._by_path.get(prefix + ending) or (
-                loose and self._by_ending.get(ending)
-            ):
+            if found := self._by_path.get(prefix + ending):
+                return found
+            if absolute and start < len(tail) - 1 and (found := self._by_ending.get(ending)):
                 return found
         if len(tail) == 1 and tail[0].isdecimal():  # Spreadsheets turn 007 into 7.
             return self._by_number.get(tail[0].lstrip("0"), [])

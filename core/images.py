@@ -1,6 +1,7 @@
 """Image files to pixels, at full bit depth, and back."""
 
 import io
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -92,13 +93,13 @@ def preview(image: Image, longest_side: int, stretch: bool = False) -> tuple[byt
 
 def _read_file(path: Path) -> bytes:
     try:
-        if path.stat().st_size > limits.MAX_IMAGE_BYTES:
-            raise GlintError(
-                f"The file is larger than the limit of {limits.MAX_IMAGE_BYTES // limits.MB:,} MB."
-            )
-        return path.read_bytes()
+        with path.open("rb", buffering=0) as file:
+            if os.fstat(file.fileno()).st_size <= limits.MAX_IMAGE_BYTES:
+                return file.readall()
     except OSError as error:
         raise GlintError(f"The file can't be opened: {error.strerror}.") from None
+    limit = limits.MAX_IMAGE_BYTES // limits.MB
+    raise GlintError(f"The file is larger than the limit of {limit:,} MB.")
 
 
 def _eight_bit(pixels: np.ndarray, white: float) -> np.ndarray:

@@ -111,7 +111,7 @@ class LabelTables:
             except GlintError as error:
                 self._report(source, str(error))
                 continue
-            if any("\n" in cell and SWALLOWED_ROW.search(cell) for cell in row.cells):
+            if SWALLOWED_ROW.search(" ".join(row.cells)):
                 self._report(
                     source, "An unclosed quote took in the next rows, which were not read."
                 )
@@ -119,9 +119,9 @@ class LabelTables:
                 record["label"] = self._label(record["label"], source, facts)
             for column, value in record.items():
                 self._note(facts, column, value, source)
-            facts.extra.update(
-                (extra[i], str(cell)) for i, cell in enumerate(row.cells) if cell and i in extra
-            )
+            for at, heading in extra.items():
+                if at < len(row.cells) and row.cells[at]:
+                    facts.extra[heading] = str(row.cells[at])
 
     def _label(self, text: str, source: tuple[str, str], facts: Facts) -> str:
         if label := parse_label(text, self.kind):

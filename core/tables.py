@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import logging
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,6 +21,8 @@ DELIMITERS = "\t;,|"
 # A header is looked for in this many rows, which leaves room for titles and notes above it.
 HEAD_ROWS = 50
 LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # Binary files make it remark on stderr.
 
 
 class Row(NamedTuple):
@@ -100,7 +103,9 @@ def _table(sheet: str, delimiter: str, rows: Iterator[Row], spellings: Mapping[s
         return Table(sheet, delimiter, [], {}, head, itertools.chain(head, rows))
     at = found.index(columns)
     header = head[at].cells
-    body = (row for row in itertools.chain(head[at + 1 :], rows) if row.cells != header)
+    body: Iterator[Row] = (
+        row for row in itertools.chain(head[at + 1 :], rows) if row.cells != header
+    )
     keys = [header_key(cell) for cell in header]
     for i in columns.values():
         if keys.count(keys[i]) > 1:

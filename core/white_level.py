@@ -16,6 +16,8 @@ def find_white(raw: Raw, bit_depth: int | None) -> tuple[np.ndarray, float, bool
     """uint8, uint16 or float32 pixels, their white level, and whether that is only assumed."""
     if bit_depth is not None and not 8 <= bit_depth <= 16:
         raise GlintError(f"The camera's bit depth must be from 8 to 16, not {bit_depth}.")
+    if raw.pixels.dtype.char == "B":
+        return raw.pixels, raw.white or 255, False
     stated = raw.significant_bits if raw.significant_bits in range(8, 17) else None
     if raw.pixels.dtype.kind == "f":
         return _unit_floats(raw.pixels, stated or bit_depth), 1, False

@@ -19,6 +19,7 @@ JPEG_END = b"\xff\xd9"
 ORIENTATION_TAG = 274
 
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImagePlugin")  # bad EXIF
+warnings.filterwarnings("ignore", "Image size .* exceeds limit")  # Glint has its own.
 
 
 def decode(data: bytes) -> Raw:
