@@ -15,6 +15,9 @@ from detection.polar_features import AREA, CLIPPED_SHARE, FIRST_FEATURE, NAMES, 
 from detection.sensitivity import SENSITIVITIES, tightest_threshold
 
 FOLDS = 5
+# A narrow grid: among many trials that all score well, the winner is mostly luck.
+COSTS = (3.0, 30.0)
+WIDTHS = (0.5, 1.0, 2.0)
 
 
 class PolarSvmSettings(Settings):
@@ -52,7 +55,7 @@ class PolarSvm(Method[PolarSvmSettings]):
         # The floor keeps rounding noise in a constant feature from being magnified.
         mean, scale = x.mean(0), np.maximum(x.std(0), 1e-3)
         svm, held_out = fit_svm(
-            (x - mean) / scale, positive[seen], train.groups[seen], seed, folds=FOLDS
+            (x - mean) / scale, positive[seen], train.groups[seen], seed, COSTS, WIDTHS, FOLDS
         )
         self.state = svm | {
             "mean": mean,
