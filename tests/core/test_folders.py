@@ -114,7 +114,7 @@ def test_doubtful_folders_are_reported(describe):
 
 TABLES = {
     "plain": "file,label\nx/é.png,hemozoin\nx/007.png,distractor\n",
-    "semicolons": "\ufeffFile Name ; Class\r\n;\r\n x\\é.PNG ; Positive \r\n\r\n.\\x\\007.png;0;\r\n",
+    "semicolons": "\ufeffFile Name ; Class\r\n;\r\n x\\é.PNG ; Pos \r\n\r\n.\\x\\007.png;0;\r\n",
     "title": "Labels, second try\n\nlabel\tfile\n1\té\n0\t007\n",
     "windows": "sep=;\nfile;label\nC:\\a\\x\\é.png;1,0\nD:\\x\\007.png;0,0\n".encode("cp1252"),
     "unicode text": "file\tlabel\r\né.png\tyes\r\n007.png\tno\r\n".encode("utf-16"),
