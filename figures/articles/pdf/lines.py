@@ -1,0 +1,115 @@
+"""A page's characters as lines of text, with their places, sizes and directions."""
+
+import ctypes
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from figures.articles.identity import FIGURE_LABEL
+from figures.articles.pdf.geometry import Rect, hull
+
+# Far more than the densest table; bounds the time that a page can take.
+MAX_PAGE_CHARACTERS = 100_000
+# PDFium writes one of these for a hyphen that ends a line, and no line break after it.
+SOFT_HYPHEN = "\xad"
+_WORD = re.compile(r"[^\s\x00-\x1f\xad]+\xad?")
+_CHARACTERS = {2: SOFT_HYPHEN, 0xFFFE: SOFT_HYPHEN}
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_WIDEST_SPACE = 1.2  # In units of the font size, as are the other distances here.
+
+
+class Line(NamedTuple):
+    text: str
+    # On the page turned clockwise by `turn` quarters, where this line reads left to right.
+    box: Rect
+    turn: int
+    size: float
+
+
+def read_lines(page: pdfium.PdfPage) -> list[Line]:
+    lines = []
+    words: list[Line] = []
+    for word in _words(page):
+        if words and not _continues(words, word):
+            lines.append(_join(words))
+            words = []
+        words.append(word)
+    return [*lines, _join(words)] if words else lines
+
+
+def _continues(words: list[Line], word: Line) -> bool:
+    last = words[-1]
+    size = max(last.size, word.size)
+    if word.turn != last.turn or last.box.y_overlap(word.box) < 0.2 * min(last.size, word.size):
+        return False
+    gap = word.box.x0 - last.box.x1
+    if len(words) <= 3 and FIGURE_LABEL.fullmatch(" ".join(w.text for w in words).rstrip(".:| ")):
+        return -size < gap < 5 * size
+    if len(words) == 1 and last.text.isdigit() and gap > 0.7 * size:
+        return False  # A manuscript's line number.
+    return -2 * size < gap < _WIDEST_SPACE * size
+
+
+def _join(words: list[Line]) -> Line:
+    sizes: Counter[float] = Counter()
+    for word in words:
+        sizes[word.size] += len(word.text)
+    text = " ".join(word.text for word in words).translate(_LIGATURES)
+    return Line(
+        text, hull(word.box for word in words), words[0].turn, max(sizes, key=sizes.__getitem__)
+    )
+
+
+def _words(page: pdfium.PdfPage) -> Iterator[Line]:
+    left, bottom, right, top = page.get_bbox()
+    width, height = right - left, top - bottom
+    sheet = Rect(0, 0, width, height)
+    text_page = page.get_textpage()
+    handle = text_page.raw
+    x0, x1, y0, y1 = (ctypes.c_double() for _ in range(4))
+    matrix = raw.FS_MATRIX()
+
+    def place(index: int) -> Rect:
+        raw.FPDFText_GetCharBox(handle, index, x0, x1, y0, y1)
+        return Rect(x0.value - left, top - y1.value, x1.value - left, top - y0.value)
+
+    for start, end, text in _spans(text_page):
+        box = hull((place(start), place(end - 1)))
+        if not sheet.gap(box) < 1:
+            continue
+        raw.FPDFText_GetMatrix(handle, start, matrix)
+        size = raw.FPDFText_GetFontSize(handle, start) * math.hypot(matrix.c, matrix.d)
+        quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+        if not math.isfinite(size + quarters + box.area):
+            continue
+        turn = round(quarters) % 4
+        box = box.turned(turn, width, height)
+        if abs(quarters - round(quarters)) > 0.05 and abs(size) > 30:
+            continue  # A watermark.
+        if size < 1.5:
+            size = max(1.4 * box.height, 1)  # Bitmap fonts state no useful size.
+        raw.FPDFText_GetCharOrigin(handle, start, x0, y0)
+        x, y = x0.value - left, top - y0.value
+        baseline = Rect(x, y, x, y).turned(turn, width, height).y0
+        # Room for the ascenders and descenders of the letters in between.
+        upper, lower = min(box.y0, baseline - 0.75 * size), max(box.y1, baseline + 0.22 * size)
+        yield Line(text, Rect(box.x0, upper, box.x1, lower), turn, round(size, 1))
+    text_page.close()
+
+
+def _spans(text_page: pdfium.PdfTextPage) -> Iterator[tuple[int, int, str]]:
+    """Words, with the indexes of their characters."""
+    count = min(text_page.count_chars(), MAX_PAGE_CHARACTERS)
+    # One by one, because the page's text as a whole leaves characters out and so shifts indexes.
+    handle, character = text_page.raw, raw.FPDFText_GetUnicode
+    text = "".join([chr(min(character(handle, index), 0x10FFFF)) for index in range(count)])
+    for word in _WORD.finditer(text.translate(_CHARACTERS)):
+        # Characters beyond U+FFFF arrive as surrogate pairs.
+        whole = word[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        yield word.start(), word.end(), whole
