@@ -10,9 +10,10 @@ import numpy as np
 from core.images import Image, read_image
 from detection.find_boxes import box_centres
 
-# name: (blend, range of gain, range of scale)
+# name: (blend, range of gain, range of scale). "whole" brings the thumbnail's square ground along.
 PLANTINGS = {
     "added": ("add", (1, 1), (1, 1)),
+    "added whole": ("whole", (1, 1), (1, 1)),
     "max-blended": ("max", (1, 1), (1, 1)),
     "dimmed": ("add", (0.4, 0.7), (1, 1)),
     "rescaled": ("add", (1, 1), (0.75, 1.4)),
@@ -96,6 +97,9 @@ def _plant(
     light = (spot - np.median(spot, (0, 1))).clip(0) * taper
     left, top = at - side // 2
     window = field[top : top + side, left : left + side]
-    window[:] = window + light if blend == "add" else np.maximum(window, spot * taper)
+    if blend == "max":
+        np.maximum(window, spot * taper, out=window)
+    else:
+        window += spot if blend == "whole" else light
     x, y, width, height = cv2.boundingRect((light.sum(2) > light.sum(2).max() / 3).astype(np.uint8))
     return np.array([left + x, top + y, left + x + width, top + y + height])

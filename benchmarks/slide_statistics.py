@@ -75,6 +75,23 @@ def few_slides(data: Path, rng: np.random.Generator) -> None:
         print(f"{size:3} {np.mean(passed):6.1%}")
 
 
+def other_spreads(rng: np.random.Generator) -> None:
+    shapes = {
+        "gamma, shape 10": lambda size: rng.gamma(10, 3, size),
+        "gamma, shape 1": lambda size: rng.gamma(1, 30, size),
+        "gamma, shape 0.3": lambda size: rng.gamma(0.3, 100, size),
+        "log-normal, σ 1.5": lambda size: rng.lognormal(2, 1.5, size),
+    }
+    print("\nsimulated rates: specificity with 3, 8 and 20 negatives (asked: 95%)")
+    for name, rates in shapes.items():
+        reached = []
+        for size in (3, 8, 20):
+            spreads = (Spread.fit(rng.poisson(rates(size)), np.ones(size)) for _ in range(200))
+            thresholds = np.array([spread.threshold(1, 0.95) for spread in spreads])
+            reached.append(f"{(rng.poisson(rates(5000))[:, None] < thresholds).mean():6.1%}")
+        print(f"{name:18}", *reached)
+
+
 def added_loads(data: Path, rng: np.random.Generator) -> None:
     """Simulated hemozoin is added to the real false positives of each left-out slide."""
     negatives = real_slides(data, "0.5")[0]
@@ -176,6 +193,7 @@ def main() -> None:
     if args.only != "imaging":
         leave_one_out(args.data)
         few_slides(args.data, np.random.default_rng(0))
+        other_spreads(np.random.default_rng(0))
         added_loads(args.data, np.random.default_rng(0))
     if args.only != "counts":
         imaging_synthetic(np.random.default_rng(0))

@@ -25,6 +25,7 @@ MOATS = (8, 11)
 PEAK_BLUR = 1.3
 PEAK_SPACING = 3
 NOISE_TILE = 60
+LEVEL_STEP = 2.5
 # Brightness is the higher of two sums of R, G and B. The first sees every colour, and the second
 # lifts blue, the colour of hemozoin, above white and green rims.
 CHANNEL_WEIGHTS = ((1 / 3, 1 / 3, 1 / 3), (-0.3, 0.5, 0.8))
@@ -46,7 +47,7 @@ def find_objects(image: Image, object_size: int | None = None) -> np.ndarray:
         return np.zeros((0, 4), int)
     grey = _working_image(image.pixels, size / WORKING_SIZE)
     smooth = _blurred(grey, 0.5)
-    background = np.minimum(_background(smooth), smooth)
+    background = np.minimum(np.maximum(_line_level(smooth), _local_level(smooth)), smooth)
     residue = smooth - background
 
     # A noiseless image still has rounding steps.
@@ -76,7 +77,7 @@ def _blurred(grey: np.ndarray, sigma: float) -> np.ndarray:
     return cv2.GaussianBlur(grey, (side, side), sigma)
 
 
-def _background(grey: np.ndarray) -> np.ndarray:
+def _line_level(grey: np.ndarray) -> np.ndarray:
     """At each pixel, the highest level that some line through it keeps on both sides."""
     radii = np.array(LINE_SAMPLES)
     margin = round(radii.max())
@@ -90,6 +91,12 @@ def _background(grey: np.ndarray) -> np.ndarray:
             first = cv2.min(first, other, lowest)
         cv2.max(background, lowest, background)
     return background
+
+
+def _local_level(grey: np.ndarray) -> np.ndarray:
+    """A median over two object sizes: the glow of a small cell, too short for a line."""
+    size = [max(1, round(side / LEVEL_STEP)) for side in grey.shape[::-1]]
+    return cv2.resize(cv2.medianBlur(cv2.resize(grey, size), 5), grey.shape[::-1])
 
 
 def _noise(grey: np.ndarray, least: float) -> np.ndarray:

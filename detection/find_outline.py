@@ -39,7 +39,7 @@ def _patch_boxes(patches: np.ndarray) -> np.ndarray:
     own[pieces[:, radius <= GRAIN_DISTANCE]] = True
     own[0] = False
     mask = own[pieces]
-    columns, rows = mask.any(1), mask.any(2)
+    columns, rows = mask.max(1), mask.max(2)
     first = [taken.argmax(1) for taken in (columns, rows)]
     last = [side - taken[:, ::-1].argmax(1) for taken in (columns, rows)]
     return np.stack(first + last, 1)

@@ -9,8 +9,10 @@ from core.errors import GlintError
 from detection.slide_counts import BASES, Basis, SlideCount, SlideSettings
 from detection.slide_spread import Spread
 
-# The chance of setting aside any slide, where all truly are negative, is about this.
+# A slide marked negative is suspect when the others make its count this unlikely, and its rate is
+# this many times their highest. The second test spares a slide that is merely dirty.
 SUSPECT_CHANCE = 0.001
+SUSPECT_RATIO = 8
 MOST_SUSPECTS = 10
 
 
@@ -57,7 +59,7 @@ def calibrate(
     Their detections must come from a model that was not trained on them. So must `sensitivity`,
     the share called positive among `positives` labelled hemozoin objects.
     """
-    settings = settings or SlideSettings()
+    settings = settings or SlideSettings.parse({})
     if not (0 < sensitivity <= 1 and positives >= 1):
         raise GlintError("A slide result needs a model that finds some of the labelled hemozoin.")
     if len({slide.name for slide in negatives}) < len(negatives):
@@ -87,13 +89,19 @@ def _suspects(slides: list[SlideCount], settings: SlideSettings) -> list[SlideCo
         return []
     holders = _holders(slides, settings)
     basis = _best_basis({basis: len(members) for basis, members in holders.items()})
-    ranked = sorted(holders[basis], key=lambda s: s.detections / s.amount(basis, settings))
+
+    def rate(slide: SlideCount) -> float:
+        return slide.detections / slide.amount(basis, settings)
+
+    ranked = sorted(holders[basis], key=rate)
     # Most first, so that two such slides can't hide each other.
     for suspects in range(min(MOST_SUSPECTS, len(ranked) // 4), 0, -1):
-        lowest, rest = ranked[-suspects], _fit(ranked[:-suspects], basis, settings)
-        chance = rest.chance_of(lowest.detections, lowest.amount(basis, settings))
-        if chance < SUSPECT_CHANCE / len(ranked):
-            return ranked[-suspects:]
+        lowest, rest = ranked[-suspects], ranked[:-suspects]
+        if rate(lowest) > SUSPECT_RATIO * rate(rest[-1]):
+            spread = _fit(rest, basis, settings)
+            chance = spread.chance_of(lowest.detections, lowest.amount(basis, settings))
+            if chance < SUSPECT_CHANCE / len(ranked):
+                return ranked[-suspects:]
     return []
 
 

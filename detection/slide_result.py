@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from detection.exposure import OVER_EXPOSED
 from detection.slide_calibration import Calibration, calibrate
 from detection.slide_counts import Basis, SlideCount, SlideSettings
 
@@ -98,7 +99,7 @@ class SlideResult:
             "slide": self.slide.name,
             "result": self.result,
             "reasons": " ".join(self.reasons),
-            "flags": "over-exposed" if self.over_exposed else "",
+            "flags": OVER_EXPOSED if self.over_exposed else "",
             **{name: getattr(self.slide, name) for name in counts},
             **loads,
             **{name: getattr(self, name) for name in figures},
@@ -117,7 +118,8 @@ def judge_slide(
     threshold = spread.threshold(amount, settings.specificity) if spread else None
 
     # Clipping and a small sample can hide hemozoin, but they don't make any.
-    reasons, hiding = [], _what_could_hide(slide, settings)
+    hiding = _what_could_hide(slide, settings)
+    reasons: list[str] = []
     notes = [SYNTHETIC_STATEMENT] if synthetic else []
     detected = threshold is not None and slide.detections >= threshold
     (notes if detected else reasons).extend(hiding)

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import PIL.Image
 from numpy.random import Generator
 
-from core.images import Image
+from core.images import Image, encode_image
 from detection import synthetic_objects as draw
 from detection.find_boxes import cut_thumbnail
 
@@ -81,8 +80,8 @@ def make_field(
     y, x = np.ogrid[:height, :width]
     off_axis = (x / width - rng.uniform(0.3, 0.7)) ** 2 + (y / height - rng.uniform(0.3, 0.7)) ** 2
     falloff = (1 - 0.35 * off_axis).astype(np.float32)[..., None]
-    light = (light + optics.background) * falloff - optics.background
-    return optics.photograph(light, rng), centres, cells
+    lit = (light + optics.background) * falloff - optics.background
+    return optics.photograph(lit, rng), centres, cells
 
 
 def make_objects(rng: Generator, optics: Optics, labels: Sequence[str]) -> list[Image]:
@@ -126,7 +125,7 @@ def write_slides(folder: Path, slides: int, fields_per_slide: int, seed: int) ->
         share = rng.uniform(0.35, 0.65) if number % 2 else 0
         for i in range(1, fields_per_slide + 1):
             name = f"{slide}/field-{i:03}.png"
-            labels = pick_labels(rng, OBJECTS_PER_FIELD + rng.integers(-3, 4), share)
+            labels = pick_labels(rng, OBJECTS_PER_FIELD + int(rng.integers(-3, 4)), share)
             image, centres, cells = make_field(rng, optics, labels)
             _save(image, folder / name)
             red_cells += cells
@@ -153,7 +152,7 @@ def _add(light: np.ndarray, patch: np.ndarray, centre: np.ndarray) -> None:
 
 def _save(image: Image, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    PIL.Image.fromarray(image.pixels).save(path, compress_level=1)
+    path.write_bytes(encode_image(image))
 
 
 def _write_table(path: Path, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
