@@ -94,14 +94,14 @@ def plan_splits(
     """`clipped` is each object's clipped share, to leave out the over-exposed. Items that are not
     `testable` only ever train."""
     positive = np.isin(labels, list(POSITIVE_LABELS))
-    gametocytes = (labels == "gametocyte") & protocol.leave_out_gametocytes
+    gametocytes = _gametocytes(labels, protocol)
     overexposed = np.zeros(len(labels), bool)
     kept = np.flatnonzero(~gametocytes)
     splits = []
     for parts in make_splits(positive[kept], groups[kept], protocol):
         train, test = kept[parts.train], kept[parts.test]
         if clipped is not None:
-            over = clipped > exposure_limit(clipped[train[positive[train]]])
+            over = _overexposed(clipped, labels, train)
             overexposed[test] |= over[test]
             train, test = train[~over[train]], test[~over[test]]
         if testable is not None:
@@ -116,6 +116,23 @@ def plan_splits(
     reasons = {"gametocytes": gametocytes, "over-exposed": overexposed}
     counts = {reason: dict(Counter(labels[mask].tolist())) for reason, mask in reasons.items()}
     return Plan(splits, {reason: own for reason, own in counts.items() if own})
+
+
+def training_items(
+    labels: np.ndarray, protocol: Protocol, clipped: np.ndarray | None
+) -> np.ndarray:
+    """The items that a final model trains on: all that the protocol doesn't leave out."""
+    kept = np.flatnonzero(~_gametocytes(labels, protocol))
+    return kept if clipped is None else kept[~_overexposed(clipped, labels, kept)[kept]]
+
+
+def _gametocytes(labels: np.ndarray, protocol: Protocol) -> np.ndarray:
+    return (labels == "gametocyte") & protocol.leave_out_gametocytes
+
+
+def _overexposed(clipped: np.ndarray, labels: np.ndarray, train: np.ndarray) -> np.ndarray:
+    positives = train[np.isin(labels[train], list(POSITIVE_LABELS))]
+    return clipped > exposure_limit(clipped[positives])
 
 
 class Task(NamedTuple):

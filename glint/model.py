@@ -37,6 +37,7 @@ class Model:
             "seed": seed,
             "positives": int(samples.positive.sum()),
             "negatives": int((~samples.positive).sum()),
+            "chosen": method.summary(),
             "libraries": {library: metadata.version(library) for library in LIBRARIES},
         }
         return cls(name, method, card)

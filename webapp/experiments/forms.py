@@ -1,0 +1,65 @@
+"""The form that starts an experiment: any number of methods, and one way to split."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from core.errors import GlintError
+from glint.evaluation import Protocol, Row
+from glint.methods import METHODS, method_type, methods_for
+from webapp.datasets.models import Dataset
+from webapp.experiments.services import MAX_ROWS, check_kind
+from webapp.settings_form import SettingsForm
+
+OBJECTS_ONLY = ("leave_out_gametocytes", "leave_out_overexposed")
+
+
+class RowForm:
+    """One method and its settings. `key` tells its fields from those of the other rows."""
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        key: int,
+        method: str = "",
+        data: QueryDict | None = None,
+        initial: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.key = key
+        self.choices = [(name, METHODS[name].description) for name in methods_for(dataset.kind)]
+        self.method = method or self.choices[0][0]
+        check_kind(self.method, dataset)
+        settings_type = method_type(self.method).settings_type
+        self.form = SettingsForm(settings_type, data, prefix=f"row{key}", initial=initial)
+
+    @property
+    def row(self) -> Row:
+        return Row(self.method, self.form.settings.model_dump())
+
+
+class ExperimentForm(forms.Form):
+    name = forms.CharField(max_length=200, required=False, help_text="Optional.")
+    test_on_model_labels = forms.BooleanField(
+        required=False,
+        label="Also test on labels accepted from a model",
+        help_text="They always train. As truth, they flatter any model like the one that gave them.",
+    )
+
+    def __init__(self, dataset: Dataset, data: QueryDict | None) -> None:
+        super().__init__(data)
+        leave_out = () if dataset.kind == Dataset.Kind.OBJECTS else OBJECTS_ONLY
+        self.protocol = SettingsForm(Protocol, data, leave_out, prefix="protocol")
+        self.rows = [RowForm(dataset, 0)] if data is None else _posted_rows(dataset, data)
+
+    def is_valid(self) -> bool:
+        parts = [self.protocol, *(row.form for row in self.rows)]
+        return all([super().is_valid(), *(part.is_valid() for part in parts)])
+
+
+def _posted_rows(dataset: Dataset, data: QueryDict) -> list[RowForm]:
+    keys = data.getlist("row")
+    if len(keys) > MAX_ROWS or not all(key.isdecimal() and len(key) < 20 for key in keys):
+        raise GlintError(f"An experiment takes 1 to {MAX_ROWS} methods.")
+    return [RowForm(dataset, int(key), data.get(f"method{key}", ""), data) for key in keys]

@@ -1,0 +1,40 @@
+from django.contrib.auth.models import User
+from django.db import models
+
+from webapp.datasets.models import Dataset, Item
+from webapp.projects.access import Guarded
+
+
+class Source(models.TextChoices):
+    PERSON = "person", "labelled"
+    QUEUE = "queue", "labelled in a model's queue"
+    SETTLED = "settled", "settled by a manager"
+    IMPORT = "import", "imported"
+    MODEL = "model", "accepted from a model"
+
+
+class Action(Guarded):
+    """One person giving one label (or "" to withdraw theirs) to any number of items."""
+
+    project_path = "dataset__project"
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="actions")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    label = models.CharField(max_length=12, blank=True)
+    source = models.CharField(max_length=12, choices=Source)
+    item_count = models.PositiveIntegerField()
+    created = models.DateTimeField(auto_now_add=True)
+    undone = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.label} on {self.item_count} items"
+
+
+class LabelEvent(models.Model):
+    """Never changed or deleted, short of purging its item."""
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="events")
+    action = models.ForeignKey(Action, models.CASCADE, related_name="events")
+
+    def __str__(self) -> str:
+        return f"action {self.action_id} on item {self.item_id}"
