@@ -3,15 +3,16 @@
 from lxml import etree
 
 from core.errors import GlintError
+from core.limits import MB
+from figures.limits import MAX_XML_BYTES
 
-MAX_XML_BYTES = 50 * 2**20
 # Enough for a declaration, a DOCTYPE and a licence comment before the root element.
 HEAD_BYTES = 8192
 
 
 def parse_xml(data: bytes) -> etree._Element:
     if len(data) > MAX_XML_BYTES:
-        raise GlintError(f"The XML is larger than the limit of {MAX_XML_BYTES // 2**20} MB.")
+        raise GlintError(f"The XML is larger than the limit of {MAX_XML_BYTES // MB} MB.")
     parser = etree.XMLParser(
         resolve_entities=False,
         load_dtd=False,

@@ -10,7 +10,8 @@ from lxml import etree
 
 from core.errors import GlintError
 from figures.articles.identity import Metadata, creative_commons_licence, figure_number, find_doi
-from figures.xml_input import HEAD_BYTES, MAX_XML_BYTES, opening_tags, parse_xml
+from figures.limits import MAX_XML_BYTES
+from figures.xml_input import HEAD_BYTES, opening_tags, parse_xml
 
 _HREF = "{http://www.w3.org/1999/xlink}href"
 _FILE_LINKS = ("graphic", "inline-graphic", "media", "supplementary-material")

@@ -4,16 +4,16 @@ import cv2
 import numpy as np
 
 from core.errors import GlintError
+from core.limits import MAX_PIXELS
 
-MAX_FIGURE_PIXELS = 100_000_000
 _GAP = 20
 
 
 def stacked_png(pictures: list[np.ndarray]) -> bytes:
     """8-bit BGR pictures, one below the other on white, as a PNG file."""
     width = max(picture.shape[1] for picture in pictures)
-    if width * sum(len(picture) for picture in pictures) > MAX_FIGURE_PIXELS:
-        raise GlintError(f"A figure's pictures add up to more than {MAX_FIGURE_PIXELS:,} pixels.")
+    if width * sum(len(picture) for picture in pictures) > MAX_PIXELS:
+        raise GlintError(f"A figure's pictures add up to more than {MAX_PIXELS:,} pixels.")
     rows = [
         np.pad(p, ((_GAP * bool(i), 0), (0, width - p.shape[1]), (0, 0)), constant_values=255)
         for i, p in enumerate(pictures)

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 from core.errors import GlintError
+from core.limits import GB
 from figures.articles.identity import Metadata, supplementary_number
 from figures.articles.pdf.metadata import is_supplement, read_metadata
 from figures.articles.pdf.pairing import FigureFinder
 from figures.articles.pdf.text import DocumentText, PageText, read_page_text
 from figures.articles.pictures import stacked_png
+from figures.limits import MAX_PDF_BYTES, MAX_PDF_PAGES
 
-MAX_PDF_PAGES = 2000
-MAX_PDF_BYTES = 2**30
 # The format's own limit, in points.
 _MAX_PAGE_SIDE = 14_400
 _LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
@@ -72,7 +72,7 @@ def read_pdf_metadata(path: Path) -> Metadata:
 @contextmanager
 def _opened(path: Path) -> Iterator[pdfium.PdfDocument]:
     if path.stat().st_size > MAX_PDF_BYTES:
-        raise GlintError(f"The PDF is larger than the limit of {MAX_PDF_BYTES // 2**30} GB.")
+        raise GlintError(f"The PDF is larger than the limit of {MAX_PDF_BYTES // GB} GB.")
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(path)) as document:
             if len(document) > MAX_PDF_PAGES:

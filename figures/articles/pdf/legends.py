@@ -9,7 +9,8 @@ from figures.articles.pdf.text import Block
 _PUNCTUATED = re.compile(r" ?(?:[.:|│]|[-–—](?!\d))(?![,;)])\s*")
 # "Figure 2 Growth", "Figure 2 (a) Growth" and "Fig. 2 a Growth", but not "Figure 2 shows".
 _UNPUNCTUATED = re.compile(
-    r"$| (?=[^\W_a-z]|[\"“‘]|\(? ?[aA](?:[-–,] ?[a-zA-Z])? ?\)? (?!show|and)|\(?[Cc]ont|[a-z]+[A-Z\d])"
+    r"$| (?=[^\W_a-z]|[\"“‘]|\(?[Cc]ont(?:inued|\.)|[a-z]+[A-Z\d]"
+    r"|\(? ?[aA](?:[-–,] ?[a-zA-Z])? ?\)? (?!show|and))"
 )
 _CONTINUED = re.compile(r"[(\[]?cont(?:inued|['’]?d|\.|$)(?: (?:on|from) \w+ page)?[.)\] ]*", re.I)
 _SIGNPOST = re.compile(

@@ -6,6 +6,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -109,7 +111,29 @@ def _spans(text_page: pdfium.PdfTextPage) -> Iterator[tuple[int, int, str]]:
     # One by one, because the page's text as a whole leaves characters out and so shifts indexes.
     handle, character = text_page.raw, raw.FPDFText_GetUnicode
     text = "".join([chr(min(character(handle, index), 0x10FFFF)) for index in range(count)])
-    for word in _WORD.finditer(text.translate(_CHARACTERS)):
-        # Characters beyond U+FFFF arrive as surrogate pairs.
-        whole = word[0].encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        yield word.start(), word.end(), whole
+    text = text.translate(_CHARACTERS)
+    colour = [ctypes.c_uint() for _ in range(4)]
+
+    def is_white(index: int) -> bool:
+        raw.FPDFText_GetFillColor(handle, index, *colour)
+        return colour[0].value == colour[1].value == colour[2].value == 255
+
+    spans = []
+    for word in _WORD.finditer(text):
+        start, end = word.span()
+        white = is_white(start)
+        if white != is_white(end - 1):
+            middle = next(index for index in range(start, end) if is_white(index) != white)
+            spans += [(white, start, middle), (not white, middle, end)]
+        else:
+            spans.append((white, start, end))
+    for white, run in groupby(spans, itemgetter(0)):
+        words = [(start, end, _decoded(text[start:end])) for _, start, end in run]
+        # White text is hidden under other text, or is part of a drawing, unless it is a caption.
+        if not white or FIGURE_LABEL.match(" ".join(word for _, _, word in words[:4])):
+            yield from words
+
+
+def _decoded(word: str) -> str:
+    """Characters beyond U+FFFF arrive as surrogate pairs."""
+    return word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

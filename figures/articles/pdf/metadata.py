@@ -32,7 +32,7 @@ def read_metadata(document: pdfium.PdfDocument, text: DocumentText) -> Metadata:
     front = " ".join(line.text for page in text.pages[:2] for line in page.lines)
     back = " ".join(line.text for page in text.pages[-2:] for line in page.lines)
     licence = creative_commons_licence(front) or creative_commons_licence(back)
-    return Metadata(_title(document, blocks, front), _own_doi(document, text, blocks), licence)
+    return Metadata(_title(document, text, blocks, front), _own_doi(document, text, blocks), licence)
 
 
 def is_supplement(text: DocumentText) -> bool:
@@ -48,13 +48,20 @@ def _property(document: pdfium.PdfDocument, name: str) -> str:
         return ""
 
 
-def _title(document: pdfium.PdfDocument, blocks: list[Block], front: str) -> str:
+def _title(document: pdfium.PdfDocument, text: DocumentText, blocks: list[Block], front: str) -> str:
     # The property is often a file's name or a template's; it counts if the page agrees.
     stated = _property(document, "Title")
     if len(stated.split()) >= 3 and letters_only(stated) in letters_only(front):
         return stated
     worded = [b for b in blocks if 3 <= len(b.text.split()) <= 60 and b.turn == blocks[0].turn]
-    titles = [block for block in worded if not _NOT_A_TITLE.search(block.text)]
+    # A journal's name is often larger than the title, and opens a running head with its volume.
+    heads = {line.text for lines in text.running_heads[:3] for line in lines}
+    journals = {letters_only(re.split(r"\d", head)[0]) for head in heads if re.search(r"\d", head)}
+    titles = [
+        block
+        for block in worded
+        if not _NOT_A_TITLE.search(block.text) and letters_only(block.text) not in journals
+    ]
     largest = max(titles, key=lambda block: block.size, default=None)
     stands_out = largest and any(block.size < 0.95 * largest.size for block in blocks)
     return largest.text if largest and stands_out else ""
