@@ -1,5 +1,6 @@
 """A trained method with its card: what a model file holds."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import metadata, resources
 from pathlib import Path
@@ -8,15 +9,18 @@ from typing import Any
 import numpy as np
 
 from core import model_file
+from core.duplicates import BITS, Fingerprint
 from core.errors import GlintError
 from core.images import Image
 from core.labels import Kind, verdict_label
-from core.method import Method
+from core.method import Extractor, Method
 from core.samples import Samples
+from detection import imaging
 from glint.methods import METHODS, make_method
 from glint.reading import Collection
 
 STARTER = "starter"
+SEEN = "training_fingerprints"
 LIBRARIES = ("glintlab", "numpy", "opencv-python-headless", "scikit-image", "scikit-learn")
 
 
@@ -25,6 +29,8 @@ class Model:
     name: str
     method: Method
     card: dict[str, Any] = field(default_factory=dict)
+    # Fingerprints of the training images, so that a later test can leave them out.
+    seen: np.ndarray = field(default_factory=lambda: np.zeros((0, BITS // 8), np.uint8))
 
     @property
     def kind(self) -> Kind:
@@ -41,6 +47,13 @@ class Model:
             "libraries": {library: metadata.version(library) for library in LIBRARIES},
         }
         return cls(name, method, card)
+
+    def remember(self, samples: Mapping[str, Samples]) -> None:
+        """Note what was trained on, from the samples of `provenance_extractors`, by their keys."""
+        self.seen = np.unique(samples[Fingerprint().key].matrix, axis=0)
+        if self.kind == "objects":
+            profiles = samples[imaging.ImagingProfile().key].matrix
+            self.card["imaging"] = imaging.summarise(profiles).tolist()
 
     def verdicts(self, samples: Samples) -> dict[str, list[Any]]:
         """Columns with an entry per item: label, score, flags, then the method's own."""
@@ -71,7 +84,7 @@ class Model:
             "features_version": self.method.extractor.version,
             "card": self.card,
         }
-        return model_file.encode(description, self.method.state)
+        return model_file.encode(description, self.method.state | {SEEN: self.seen})
 
     def save(self, path: str | Path) -> None:
         Path(path).write_bytes(self.to_bytes())
@@ -82,6 +95,10 @@ class Model:
         verdicts = self.verdicts(Samples([self.method.extractor(Image(noise))], [""]))
         if not np.isfinite([*verdicts["score"], self.method.threshold]).all():
             raise ValueError("The model gives no finite score.")
+
+
+def provenance_extractors(kind: str) -> list[Extractor]:
+    return [Fingerprint(), imaging.ImagingProfile()] if kind == "objects" else [Fingerprint()]
 
 
 def model_path(source: str | Path) -> Path:
@@ -99,6 +116,7 @@ def load_model(source: str | Path) -> Model:
         if description["features_version"] != method.extractor.version:
             raise GlintError("This model was trained on features that this Glint doesn't compute.")
         model = Model(description["method"], method, dict(description["card"]))
+        model.seen = state.pop(SEEN, model.seen).astype(np.uint8).reshape(-1, BITS // 8)
         model.check()
     except (LookupError, TypeError, ValueError, ArithmeticError):
         raise GlintError("This model file is damaged: its contents don't fit together.") from None

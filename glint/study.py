@@ -14,7 +14,7 @@ from core.splits import Split
 from detection.exposure import ClippedShare
 from glint import evaluation
 from glint.evaluation import Plan, Protocol, Row, Task
-from glint.model import Model
+from glint.model import Model, provenance_extractors
 from glint.parallel import spread
 from glint.reading import Collection
 
@@ -30,15 +30,18 @@ def labelled_samples(collection: Collection, extractors: Sequence[Extractor]) ->
     distinct = {extractor.key: extractor for extractor in [*extractors, Fingerprint()]}
     samples = collection.features(list(distinct.values()))
     ties = [(entry.group, entry.patient) for entry in collection.entries]
-    groups = evaluation.group_items(ties, samples.pop(Fingerprint().key).matrix)
+    groups = evaluation.group_items(ties, samples[Fingerprint().key].matrix)
     for own in samples.values():
         own.groups = groups
     return samples
 
 
 def train(row: Row, collection: Collection, seed: int = 0) -> Model:
-    (samples,) = labelled_samples(collection, [row.method.extractor]).values()
-    return Model.train(row.name, row.method.at({}), samples, seed)
+    extractor = row.method.extractor
+    samples = labelled_samples(collection, [extractor, *provenance_extractors(collection.kind)])
+    model = Model.train(row.name, row.method.at({}), samples[extractor.key], seed)
+    model.remember(samples)
+    return model
 
 
 def evaluate(rows: Sequence[Row], collection: Collection, protocol: Protocol) -> Study:

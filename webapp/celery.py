@@ -26,7 +26,7 @@ else:
     folder = settings.DATA_DIR / "queue"
     folder.mkdir(exist_ok=True)
     app.conf.update(
-        broker_url="filesystem://",
+        broker_url="filesystem://localhost",
         broker_transport="webapp.jobs.transport:Transport",
         broker_transport_options={
             "data_folder_in": str(folder),

@@ -51,6 +51,10 @@ INSTALLED_APPS = [
     "webapp.snapshots",
     "webapp.experiments",
     "webapp.registry",
+    "webapp.exports",
+    "webapp.slides",
+    "webapp.panels",
+    "webapp.api",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

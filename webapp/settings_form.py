@@ -54,13 +54,14 @@ def _field(info: FieldInfo, schema: dict[str, Any]) -> forms.Field:
         "label": info.title,
         "help_text": info.description or "",
         "initial": info.default,
-        "required": not optional,
+        "required": not optional and schema["type"] != "boolean",
     }
     if schema["type"] == "boolean":
-        return forms.BooleanField(**common | {"required": False})
+        return forms.BooleanField(**common)
     if "enum" in schema:
         choices = [("", "automatic")] * optional + [(value, value) for value in schema["enum"]]
-        return forms.TypedChoiceField(choices=choices, coerce=type(schema["enum"][0]), **common)
+        coerce: Any = type(schema["enum"][0])
+        return forms.TypedChoiceField(choices=choices, coerce=coerce, **common)
     number = forms.IntegerField if schema["type"] == "integer" else forms.FloatField
     return number(
         min_value=schema.get("minimum"),

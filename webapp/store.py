@@ -21,7 +21,8 @@ class StoredFileField(models.CharField):
     """The hash of a file in the store of the row's project, or an empty string."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"max_length": 64, "blank": True, "editable": False} | options)
+        options.update(max_length=64, blank=True, editable=False)
+        super().__init__(**options)
 
 
 def project_folder(project_id: int) -> Path:

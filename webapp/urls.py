@@ -21,4 +21,9 @@ urlpatterns = [
     path("", include("webapp.imports.urls")),
     path("", include("webapp.experiments.urls")),
     path("", include("webapp.registry.urls")),
+    path("", include("webapp.snapshots.urls")),
+    path("", include("webapp.exports.urls")),
+    path("", include("webapp.slides.urls")),
+    path("", include("webapp.panels.urls")),
+    path("", include("webapp.api.urls")),
 ]

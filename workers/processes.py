@@ -43,7 +43,10 @@ def celery_worker(lane: Lane, slots: int) -> None:
 
 def supervise(slots: int, others: list[Program], ready: Program) -> None:
     """Run Celery workers and `others` until SIGINT or SIGTERM. One that dies starts again."""
-    programs = [*others, *(partial(celery_worker, lane, slots) for lane in Lane if slots)]
+    programs: list[Program] = [
+        *others,
+        *(partial(celery_worker, lane, slots) for lane in Lane if slots),
+    ]
     name = f"{socket.gethostname()} (process {os.getpid()})"
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

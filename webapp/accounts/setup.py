@@ -27,7 +27,7 @@ def setup_path() -> str | None:
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not constant_time_compare(request.path, setup_path() or ""):
         raise Http404
-    form = UserCreationForm(posted(request), instance=User(is_superuser=True))
+    form: UserCreationForm = UserCreationForm(posted(request), instance=User(is_superuser=True))
     if form.is_valid():
         login(request, form.save(), PASSWORD_BACKEND)
         return redirect("projects")

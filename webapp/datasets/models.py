@@ -1,6 +1,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -8,7 +9,7 @@ from django.urls import reverse
 from core.images import Image, read_image
 from core.labels import LABELS
 from webapp import store
-from webapp.projects.access import Guarded
+from webapp.projects.access import Guarded, Person, Role, role_of
 from webapp.projects.models import Project
 
 # The current label of an item whose labellers differ.
@@ -63,6 +64,15 @@ class Dataset(Guarded):
     @property
     def live_items(self) -> models.QuerySet["Item"]:
         return Item.objects.filter(dataset=self, archived=False)
+
+    def blinds(self, user: Person) -> bool:
+        """Whether to hide other people's labels, and all predictions, from this user."""
+        return self.blind and role_of(user, self.project) < Role.MANAGER
+
+    def require_sight(self, user: Person) -> None:
+        """For what can't be shown without giving labels or predictions away."""
+        if self.blinds(user):
+            raise PermissionDenied("While this dataset is labelled blind, only managers see this.")
 
     def lock(self) -> None:
         """Every transaction that adds or changes items starts here, so they never interleave."""

@@ -44,7 +44,7 @@ class ExperimentForm(forms.Form):
     test_on_model_labels = forms.BooleanField(
         required=False,
         label="Also test on labels accepted from a model",
-        help_text="They always train. As truth, they flatter any model like the one that gave them.",
+        help_text="They always train. As truth, they flatter models like the one that gave them.",
     )
 
     def __init__(self, dataset: Dataset, data: QueryDict | None) -> None:

@@ -15,10 +15,10 @@ from webapp import store
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, payload: dict[str, Any], **options: Any) -> None:
+    def _put(self, queue: str, message: dict[str, Any], **options: Any) -> None:
         name = f"{time_ns()}_{uuid4().hex}.{queue}.msg"
         with store.writing(Path(self.data_folder_out, name)) as file:
-            file.write(dumps(payload).encode())
+            file.write(dumps(message).encode())
 
 
 class Transport(filesystem.Transport):

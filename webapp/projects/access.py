@@ -1,6 +1,6 @@
 """The one access rule. Every page, image, download and API route finds its rows through it."""
 
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import PermissionDenied
@@ -24,7 +24,8 @@ class Restricted(models.QuerySet):
         if user.is_superuser:
             return self.all()
         projects = user.memberships.filter(role__gte=role).values("project_id")
-        return self.filter(**{f"{self.model.project_path}__in": projects})
+        path = cast(type[Guarded], self.model).project_path
+        return self.filter(**{f"{path}__in": projects})
 
 
 class Guarded(models.Model):
@@ -43,7 +44,7 @@ G = TypeVar("G", bound=Guarded)
 
 def fetch(model: type[G], user: Person, pk: int, role: Role = Role.VIEWER) -> G:
     """The row, with its project loaded. Outsiders get 404; members without the role, 403."""
-    rows = Restricted(model).filter(pk=pk)
+    rows: Restricted = Restricted(model).filter(pk=pk)
     if model.project_path != "pk":
         rows = rows.select_related(model.project_path)
     if row := next(iter(rows.restrict(user, role)), None):

@@ -10,7 +10,7 @@ from webapp import store
 from webapp.experiments.services import start_experiment
 from webapp.jobs.models import Job
 from webapp.registry.services import start_run
-from workers.kinds.importing import images, listing
+from workers.kinds.importing import articles, fields, images, listing
 from workers.stage import Payload, Save, Stage
 
 
@@ -33,5 +33,7 @@ STAGES = [
     Stage("Listing files", listing.make_listing),
     Stage("Reading images", images.read, images.plan),
     Stage("Reading dim 16-bit images", images.read, images.plan_dim),
+    *fields.STAGES,
+    *articles.STAGES,
     Stage("Finishing", finish),
 ]

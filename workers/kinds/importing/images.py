@@ -8,7 +8,7 @@ from core.images import AMBIGUOUS_PEAK, BIT_DEPTH_QUESTION, read_image
 from webapp.datasets.items import draft_item, save_drafts
 from webapp.imports.services import report
 from webapp.jobs.models import Job
-from workers.kinds.importing.listing import read_listing, staged
+from workers.kinds.importing.staging import read_listing, staged
 from workers.stage import Payload, Save, portions, previous_results
 
 CHUNK_IMAGES = {"objects": 500, "figures": 100}
@@ -16,7 +16,7 @@ CHUNK_IMAGES = {"objects": 500, "figures": 100}
 
 def plan(job: Job) -> list[Payload]:
     listing = read_listing(job)
-    images = [[listing["files"][entry[0]], entry] for entry in listing["entries"]]
+    images = [[listing.paths[entry[0]], entry] for entry in listing.entries]
     return _payloads(job, images, defer_dim=True)
 
 

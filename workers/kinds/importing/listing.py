@@ -1,62 +1,50 @@
 """Unpack archives, and work out what each file of an import is."""
 
-import json
 import shutil
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 from core.archives import ARCHIVE_SUFFIX, is_archive, unpack
 from core.errors import Problem
 from core.file_names import is_image, is_junk
 from core.folders import Entry, describe_images, list_files
-from webapp import store
+from core.tables import is_table
 from webapp.datasets.items import Draft, save_drafts
 from webapp.datasets.models import Dataset, Item, Thumbnail
 from webapp.imports import services
 from webapp.imports.models import Import
 from webapp.jobs.models import Job
+from workers.kinds.importing import articles, fields
+from workers.kinds.importing.staging import Listing, staged, write_listing
 from workers.stage import Payload, Save
-
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 
 
 def make_listing(job: Job, payload: Payload) -> Save:
     upload, dataset = job.upload, job.dataset
     files, problems = _unpacked(upload)
-    tables = [name for name in files if name.lower().endswith(TABLE_SUFFIXES)]
+    special = fields if dataset.kind == Dataset.Kind.OBJECTS else articles
+    taken = special.take(job, files)
+    folder = staged(job)
+    paths = {name: str(path.relative_to(folder)) for name, path in files.items()}
+    files = {name: path for name, path in files.items() if name not in taken.names}
+    tables = set(filter(is_table, files))
     # A table may also speak of items that an earlier import brought.
     earlier = dataset.items.values_list("name", flat=True) if tables else ()
     entries, table_problems = describe_images(files, dataset.kind, earlier)
     amendments, ambiguous = _amendments(dataset, [e for e in entries if e.name not in files])
-    problems += table_problems + ambiguous
+    problems += taken.problems + table_problems + ambiguous
     problems += [
         Problem(name, "Glint doesn't read this kind of file.")
         for name in files.keys() - tables
         if not is_image(name)
     ]
-    folder = store.scratch(upload.scratch_name)
-    listing = {
-        "files": {name: str(path.relative_to(folder)) for name, path in files.items()},
-        "entries": [entry for entry in entries if entry.name in files],
-    }
-    with store.writing(folder / "listing") as file:
-        file.write(json.dumps(listing).encode())
+    write_listing(job, Listing(paths, [e for e in entries if e.name in files], taken.notes))
 
     def save() -> None:
         save_drafts(dataset, amendments, job.author)
         services.report(upload, problems, {"earlier items named in a table": len(amendments)})
 
     return save
-
-
-def read_listing(job: Job) -> dict[str, Any]:
-    return json.loads((store.scratch(job.upload.scratch_name) / "listing").read_bytes())
-
-
-def staged(job: Job) -> Path:
-    """The folder that the listing's paths start from."""
-    return store.scratch(job.upload.scratch_name)
 
 
 def _unpacked(upload: Import) -> tuple[dict[str, Path], list[Problem]]:
