@@ -17,6 +17,7 @@ from benchmarks.plain_cascade import plain_features
 from core.images import Image, encode_image, read_image
 from detection.cascade import Cascade, CascadeSettings
 from detection.cascade_features import CascadeFeatures
+from glint.parallel import limit_threads
 
 ROUNDS = 5
 
@@ -91,6 +92,7 @@ def main() -> None:
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("--files", type=int, nargs="*", default=[700, 10_000])
     arguments = parser.parse_args()
+    limit_threads()  # for the child processes
     cv2.setNumThreads(1)
     threadpool_limits(1)
     spots = [read_image(path).pixels for path in sorted(arguments.data.glob("spots/*/*"))]

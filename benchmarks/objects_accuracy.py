@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from core.held_out import own_point
 from core.labels import POSITIVE_LABELS
 from core.metrics import Estimate, paired_difference
+from detection.sensitivity import tightest_threshold
 from detection.synthetic import write_objects
 from glint.evaluation import Protocol, Row
 from glint.reading import Collection
@@ -40,6 +41,12 @@ def report(title: str, folder: Path, protocol: Protocol) -> None:
         print(f"{row.title:35}", *rates, f"AUC {result['auc']:.3f}", sep="  ")
         called = held_out.margins(own_point(row.method)) >= 0
         right.append(held_out.per_item(called == positive[held_out.items], len(entries)))
+    held_out = study.held_out[0]
+    margins, truth = held_out.margins(own_point(ROWS[0].method)), positive[held_out.items]
+    cut = tightest_threshold(margins[truth], 0.95, truth.sum())
+    print(
+        f"{ROWS[0].title}'s ROC at 95% sensitivity: {np.mean(margins[~truth] < cut):.2%} specific"
+    )
     for a, b in ((0, 1), (1, 2)):
         gain = paired_difference(right[a], right[b], groups)
         print(f"Accuracy of {ROWS[a].title} less that of {ROWS[b].title}: {gain}")

@@ -79,5 +79,8 @@ def _merit(
             cuts = [stages.threshold(TRIAL_FFT_SENSITIVITY, goal) for goal in TRIAL_SENSITIVITIES]
             called[test] = stages.scores(objects.take(test), TRIAL_FFT_SENSITIVITY)[:, None] >= cuts
     false_alarms = called[~positive].sum(0) / max((~positive).sum(), 1)
-    shortfall = np.maximum(TRIAL_SENSITIVITIES - called[positive].mean(0), 0)
+    # A shortfall within one standard error is chance, and would only make the choice erratic.
+    goals = np.array(TRIAL_SENSITIVITIES)
+    chance = np.sqrt(goals * (1 - goals) / positive.sum())
+    shortfall = np.maximum(goals - chance - called[positive].mean(0), 0)
     return float(np.mean(1 - false_alarms - SHORTFALL_PRICE * shortfall))

@@ -10,6 +10,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
+from core.errors import GlintError
 from detection.mask import MaskedObject
 
 Transform = Literal["direct", "four-step"]
@@ -19,6 +20,8 @@ FINE_ANGLES = 720
 BLOCK = 5
 ANGLES = FINE_ANGLES // BLOCK
 UPSAMPLING = 4
+# The four steps take over a hundred times the memory of the object's box.
+FOUR_STEP_MAX_SIDE = 256
 
 
 def polar_image(found: MaskedObject, transform: Transform = "direct") -> np.ndarray:
@@ -26,6 +29,11 @@ def polar_image(found: MaskedObject, transform: Transform = "direct") -> np.ndar
     (x, y), (height, width) = found.centre, found.grey.shape
     reach = math.ceil(math.hypot(max(x + 1, width - x), max(y + 1, height - y)))
     if transform == "four-step":
+        if max(height, width) > FOUR_STEP_MAX_SIDE:
+            raise GlintError(
+                f"The mask spans {width}×{height} pixels, and the four-step transform takes at "
+                f"most {FOUR_STEP_MAX_SIDE} a side. Use the direct transform."
+            )
         return _four_steps(found.grey, found.centre, reach)
     return sample_rings(found.grey, found.centre, reach)
 
@@ -40,7 +48,7 @@ def sample_rings(
     return cv2.remap(pixels, across + centre[0], down + centre[1], cv2.INTER_LINEAR)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=64)
 def _unit_rings(rings: int) -> tuple[np.ndarray, np.ndarray]:
     points = -np.outer(np.arange(rings) + 0.5, np.exp(2j * np.pi * np.arange(ANGLES) / ANGLES))
     return points.real.astype(np.float32), points.imag.astype(np.float32)
@@ -73,7 +81,7 @@ def _four_steps(grey: np.ndarray, centre: tuple[float, float], reach: int) -> np
     polar = np.nan_to_num(middle.mean(2))
 
     # 4. Fill the blocks that no pixel reached, along the radius. Masked-out blocks stay zero.
-    reached = ~np.isnan(blocks).all(2)
+    reached = np.isfinite(blocks).sum(2) > 0
     for column in np.flatnonzero(reached.any(0) & ~reached.all(0)):
         known = np.flatnonzero(reached[:, column])
         polar[:, column] = np.interp(np.arange(rings), known, polar[known, column])

@@ -128,6 +128,11 @@ def test_a_whole_field_is_refused():
         measure(Image(np.zeros((2, MAX_SIDE + 1, 3), np.uint8)))
 
 
+def test_the_four_steps_refuse_a_very_large_object():
+    with pytest.raises(GlintError, match="Use the direct transform"):
+        measure(paint(disc(140, 150, 150, side=300)), transform="four-step")
+
+
 def test_the_white_level_and_not_the_container_sets_brightness():
     unit = paint(crystals(), background=0.05)
     twelve_bits = np.rint(unit.pixels * 4095).astype(np.uint16)
