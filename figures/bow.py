@@ -1,7 +1,7 @@
 """`bow-svm` and `bow-knn`: the bag of visual words of Zare and Müller."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 from pydantic import Field
@@ -20,7 +20,7 @@ from figures.sift import SiftExtractor
 
 
 class BowSettings(ThresholdSettings):
-    basic = ("vocabulary",)
+    basic: ClassVar[tuple[str, ...]] = ("vocabulary",)
 
     vocabulary: int = Field(
         300,

@@ -1,7 +1,7 @@
 """The paper's two classifiers, for any representation that makes a figure one vector."""
 
 from abc import abstractmethod
-from typing import TypeVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 from pydantic import Field
@@ -9,11 +9,12 @@ from pydantic import Field
 from core.knn import fit_knn, knn_margin, knn_votes
 from core.method import State, T, ThresholdMethod, ThresholdSettings
 from core.samples import Samples
+from core.settings import Settings
 from core.svm import solve_svm, svm_decision, tune_svm
 
 
 class KnnSettings(ThresholdSettings):
-    basic = ("neighbours",)
+    basic: ClassVar[tuple[str, ...]] = ("neighbours",)
 
     neighbours: int = Field(
         9,
@@ -52,7 +53,7 @@ class VectorMethod(ThresholdMethod[T]):
 class SvmMethod(VectorMethod[T]):
     """Scores are the SVM's decision values squeezed into (0, 1), not probabilities."""
 
-    settings_type = ThresholdSettings
+    settings_type: ClassVar[type[Settings]] = ThresholdSettings
 
     def learn_classifier(self, train: Samples, seed: int) -> State:
         vectors = self.vectors(train)
@@ -76,7 +77,7 @@ class SvmMethod(VectorMethod[T]):
 class KnnMethod(VectorMethod[K]):
     """Scores are the share of neighbours that are compound."""
 
-    settings_type = KnnSettings
+    settings_type: ClassVar[type[Settings]] = KnnSettings
 
     def learn_classifier(self, train: Samples, seed: int) -> State:
         return fit_knn(self.vectors(train), train.positive, self.settings.neighbours)

@@ -121,9 +121,9 @@ def _micrograph(panel: np.ndarray, rng: Generator, style: int) -> None:
     density, radius = np.zeros((height, width), np.float32), rng.uniform(4, 11)
     for _ in range(int(height * width / radius**2 * rng.uniform(0.01, 0.06)) + 2):
         centre, angle = (int(rng.integers(width)), int(rng.integers(height))), rng.uniform(0, 180)
-        axes = radius * rng.uniform(0.7, 1.4, 2)
+        axes = 2 * radius * rng.uniform(0.7, 1.4, 2)
         for size, depth in ((1, rng.uniform(0.3, 0.6)), (0.4, 1)):
-            cv2.ellipse(density, centre, (axes * size).astype(int), angle, 0, 360, (depth,), -1)
+            cv2.ellipse(density, (centre, (axes * size).tolist(), angle), depth, -1)
     density += 0.25 * rng.random(density.shape, np.float32)
     density += cv2.resize(rng.uniform(-0.15, 0.1, (3, 3)), (width, height))
     shade = cv2.GaussianBlur(density, (5, 5), 1)[..., None]

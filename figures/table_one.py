@@ -28,4 +28,4 @@ ROWS = [
     Row("bow-knn", {"vocabulary": 500}, 0.915),
 ]
 
-SPLITS = SplitSettings(scheme="holdout", repeats=5)
+SPLITS = SplitSettings.parse({"scheme": "holdout", "repeats": 5})

@@ -8,7 +8,7 @@ from core.images import Image
 from core.samples import Samples
 from figures.bow import BowKnn, BowKnnSettings, BowSettings, BowSvm
 from figures.bow_codebook import Codebook, fit_codebook
-from figures.sift import MOST_KEYPOINTS, find_keypoints
+from figures.sift import MOST_KEYPOINTS, SIFT_SIDE, find_keypoints
 from tests.figures.textures import fitted, labelled, picture
 
 
@@ -54,7 +54,7 @@ def test_another_codebook_of_the_same_size_gets_its_own_histograms():
 
 
 def test_enlarging_a_figure_leaves_its_descriptors_alone():
-    image = picture("crosses", 0)
+    image = Image(picture("crosses", 0).pixels[:, :SIFT_SIDE])
     enlarged = Image(image.pixels.repeat(3, 0).repeat(3, 1))
     assert np.array_equal(find_keypoints(image)[1], find_keypoints(enlarged)[1])
 
