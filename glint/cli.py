@@ -10,7 +10,7 @@ from core.errors import GlintError
 from glint.parallel import limit_threads
 
 ANALYSES = ("train", "evaluate", "predict", "features", "find", "split", "extract", "methods")
-PORTAL = ("serve", "ingest", "worker", "manage")
+PORTAL = ("serve", "ingest", "worker", "backup", "restore", "verify", "manage")
 
 
 class Commands(click.Group):

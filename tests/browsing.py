@@ -1,7 +1,5 @@
 """The system's Chromium, driven by Playwright."""
 
-import os
-import shutil
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -9,17 +7,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.lab import PASSWORD
+from tests.servers import require
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 TIMEOUT_MS = 90_000
-
-
-def require(program, *other_names):
-    """The program's path. Without it a test skips, except in CI."""
-    path = next(filter(None, map(shutil.which, [program, *other_names])), None)
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
-    return path
 
 
 @pytest.fixture

@@ -4,3 +4,9 @@ from glint.parallel import limit_threads
 limit_threads()
 
 pytest_plugins = ["tests.lab", "tests.portal", "tests.browsing"]
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--packaging", action="store_true", help="also build and install the wheel (downloads)"
+    )

@@ -4,7 +4,6 @@ import os
 import re
 import subprocess
 import sys
-import time
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,17 +12,12 @@ from uuid import uuid4
 
 import psycopg
 import pytest
+from django.conf import settings
+from django.db import connection
+
+from tests.servers import wait_for
 
 GLINT = [sys.executable, str(Path(__file__).resolve().parents[1] / "manage.py")]
-
-
-def wait_for(condition, seconds=90):
-    """The condition's first true value."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.05)
-    return value
 
 
 def glint(*arguments, env=None):
@@ -64,19 +58,15 @@ class Portal:
 
 @contextmanager
 def own_servers():
-    """Variables that name an empty database and broker: the defaults, unless TEST_* say more."""
-    variables = {"DATABASE_URL": "", "REDIS_URL": ""}
-    if redis := os.environ.get("TEST_REDIS_URL"):
-        number = os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")
-        variables["REDIS_URL"] = urlsplit(redis)._replace(path=f"/{number}").geturl()
+    """Variables that name an empty database, where the tests run on PostgreSQL."""
     if not (server := os.environ.get("TEST_DATABASE_URL")):
-        yield variables
+        yield {}
         return
     name = f"glint_{uuid4().hex}"
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        yield variables | {"DATABASE_URL": urlsplit(server)._replace(path=f"/{name}").geturl()}
-        connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        yield {"DATABASE_URL": urlsplit(server)._replace(path=f"/{name}").geturl()}
+        admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture
@@ -86,3 +76,18 @@ def portal(tmp_path):
         portal = Portal(tmp_path, **variables)
         yield portal
         portal.stop()
+
+
+@pytest.fixture
+def lab_portal(lab, tmp_path):
+    """Not started yet. It shares this process's database and files, so the ORM sees its work."""
+    name, server = connection.settings_dict["NAME"], os.environ.get("TEST_DATABASE_URL")
+    portal = Portal(
+        tmp_path,
+        GLINT_DATA_DIR=str(settings.DATA_DIR),
+        DATABASE_URL=urlsplit(server)._replace(path=name).geturl()
+        if server
+        else f"sqlite:///{name}",
+    )
+    yield portal
+    portal.stop()

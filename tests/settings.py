@@ -14,6 +14,8 @@ for name in [name for name in os.environ if name.startswith("GLINT_")]:
 os.environ["GLINT_DATA_DIR"] = folder = tempfile.mkdtemp(prefix="glint-test-")
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 os.environ["REDIS_URL"] = ""
+if redis := os.environ.get("TEST_REDIS_URL"):
+    os.environ["REDIS_URL"] = f"{redis}/{os.environ.get('PYTEST_XDIST_WORKER', 'gw0')[2:]}"
 atexit.register(shutil.rmtree, folder, ignore_errors=True)
 
 from webapp.settings import *  # noqa: E402, F403

@@ -11,6 +11,7 @@ from django.utils.deprecation import MiddlewareMixin
 from core.errors import GlintError
 
 DISK_FULL = "The server's disk is full. Free some space, then try again."
+POSTGRES_DISK_FULL = "53100"
 NO_DATABASE = "The database can't be reached, or can't be written to. Try again in a moment."
 
 logger = logging.getLogger(__name__)
@@ -20,7 +21,12 @@ def explain(error: BaseException) -> tuple[str, int] | None:
     """A message and HTTP status for an expected failure; None for a fault in Glint."""
     if isinstance(error, GlintError):
         return str(error), 400
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+    codes = {
+        getattr(error, "errno", None),
+        getattr(error.__cause__, "sqlite_errorname", None),
+        getattr(error.__cause__, "sqlstate", None),
+    }
+    if codes & {errno.ENOSPC, errno.EDQUOT, "SQLITE_FULL", POSTGRES_DISK_FULL}:
         return DISK_FULL, 507
     if isinstance(error, OperationalError | InterfaceError):
         logger.warning("Database: %s", error)

@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "webapp.slides",
     "webapp.panels",
     "webapp.api",
+    "webapp.installation",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

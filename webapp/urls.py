@@ -26,4 +26,5 @@ urlpatterns = [
     path("", include("webapp.slides.urls")),
     path("", include("webapp.panels.urls")),
     path("", include("webapp.api.urls")),
+    path("", include("webapp.installation.urls")),
 ]

@@ -5,12 +5,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.conf import settings
 from django.db import Error, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from webapp.jobs.models import Chunk
+from webapp.jobs.models import Chunk, beat_seconds
 
 
 class Abandoned(BaseException):
@@ -29,7 +28,7 @@ def beating(held: QuerySet[Chunk]) -> Iterator[None]:
             raise Abandoned
 
     def beat() -> None:
-        while not over.wait(min(2, settings.WORKER_TIMEOUT / 5)):
+        while not over.wait(beat_seconds()):
             try:
                 if not held.update(heartbeat=timezone.now()) and not over.is_set():
                     signal.pthread_kill(main, signal.SIGUSR2)

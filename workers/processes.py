@@ -7,22 +7,25 @@ import signal
 import socket
 import threading
 import time
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from multiprocessing.process import BaseProcess
 
-from django.conf import settings
+from celery.exceptions import SecurityWarning
 from django.db import Error, close_old_connections, connections
+from django.db.models import F
 from django.utils import timezone
 
 from webapp.celery import WORK, app
-from webapp.jobs.models import Chunk, Lane, Worker
+from webapp.jobs.models import Chunk, Lane, Status, Worker, beat_seconds
 from workers import runner
-from workers.sweeper import sweep
+from workers.sweeper import sweep, tidy
 
 Program = Callable[[], None]
 GRACE_SECONDS = 5
+TIDY_SECONDS = 600
 
 logger = logging.getLogger(__name__)
 
@@ -30,13 +33,17 @@ logger = logging.getLogger(__name__)
 @app.task(name=WORK)
 def work(lane: str) -> None:
     close_old_connections()
-    runner.work(Chunk.objects.filter(lane=lane))
+    try:
+        runner.work(Chunk.objects.filter(lane=lane), app.conf.worker_name)
+    except Error as error:
+        logger.warning("The database can't be reached: %s", error)
 
 
 def celery_worker(lane: Lane, slots: int) -> None:
     if lane == Lane.LONG:
         os.nice(5)  # pages and short jobs come first
-    # A chunk that is cut off runs again, so a worker need not finish it before it stops.
+    # Messages are JSON, so Celery's warning about running pickles as root doesn't apply.
+    warnings.simplefilter("ignore", SecurityWarning)
     options = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
     app.Worker(queues=[lane], concurrency=slots, quiet=True, loglevel="ERROR", **options).start()
 
@@ -47,7 +54,7 @@ def supervise(slots: int, others: list[Program], ready: Program) -> None:
         *others,
         *(partial(celery_worker, lane, slots) for lane in Lane if slots),
     ]
-    name = f"{socket.gethostname()} (process {os.getpid()})"
+    name = app.conf.worker_name = f"{socket.gethostname()} (process {os.getpid()})"
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stopping.set())
@@ -55,15 +62,25 @@ def supervise(slots: int, others: list[Program], ready: Program) -> None:
     try:
         _keep_house(name, slots)
         ready()
-        while not stopping.wait(min(2, settings.WORKER_TIMEOUT / 5)):
+        tidied = time.monotonic()
+        while not stopping.wait(beat_seconds()):
             for index, child in enumerate(children):
                 if not child.is_alive():
                     _signal_group(child, signal.SIGKILL)
                     children[index] = _start(programs[index])
             _keep_house(name, slots)
+            if time.monotonic() - tidied > TIDY_SECONDS:
+                tidied = time.monotonic()
+                with suppress(Error):
+                    tidy()
     finally:
-        _stop(children)
+        # A chunk that is cut off runs again, so only requests in flight get time to finish.
+        _stop(children[len(others) :], signal.SIGKILL)
+        _stop(children[: len(others)], signal.SIGTERM)
         with suppress(Error):
+            Chunk.objects.filter(status=Status.RUNNING, worker=name).update(
+                status=Status.WAITING, claim=None, attempts=F("attempts") - 1
+            )
             Worker.objects.filter(name=name).delete()
 
 
@@ -101,9 +118,9 @@ def _child(program: Program, supervisor: int) -> None:
     program()
 
 
-def _stop(children: list[BaseProcess]) -> None:
+def _stop(children: list[BaseProcess], number: int) -> None:
     for child in children:
-        _signal_group(child, signal.SIGTERM)
+        _signal_group(child, number)
     deadline = time.monotonic() + GRACE_SECONDS
     for child in children:
         child.join(max(0, deadline - time.monotonic()))

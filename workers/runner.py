@@ -15,6 +15,7 @@ from webapp.jobs.models import Chunk, Job, Status
 from webapp.middleware import explain
 from workers.heartbeat import Abandoned, beating
 from workers.stage import Payload, Save, Stage
+from workers.sweeper import MAX_ATTEMPTS
 
 logger = logging.getLogger(__name__)
 
@@ -23,22 +24,24 @@ def stages_of(job: Job) -> list[Stage]:
     return import_module(f"workers.kinds.{job.kind}").STAGES
 
 
-def work(chunks: QuerySet[Chunk]) -> None:
+def work(chunks: QuerySet[Chunk], worker: str = "") -> None:
     """Run those of these chunks that wait, and any that follow, until none is left."""
-    while chunk := _claim(chunks):
+    while chunk := _claim(chunks, worker):
         try:
             _run(chunk)
         except Abandoned:
             pass
-        except (OperationalError, InterfaceError):
-            # The chunk's heartbeat stops, so the sweeper puts it back when the database returns.
+        except (OperationalError, InterfaceError) as error:
+            # If the database stays away this raises too, and the sweeper finds the chunk later.
             connection.close()
-            raise
+            again = _held(chunk).filter(attempts__lt=MAX_ATTEMPTS)
+            if not again.update(status=Status.WAITING, claim=None):
+                _fail(chunk, error)
         except Exception as error:
             _fail(chunk, error)
 
 
-def _claim(chunks: QuerySet[Chunk]) -> Chunk | None:
+def _claim(chunks: QuerySet[Chunk], worker: str) -> Chunk | None:
     # By position, so that a new job's first chunks go before an old job's hundredth.
     waiting = chunks.filter(status=Status.WAITING).order_by("position", "pk")
     while chunk := waiting.first():
@@ -46,6 +49,7 @@ def _claim(chunks: QuerySet[Chunk]) -> Chunk | None:
         if Chunk.objects.filter(pk=chunk.pk, status=Status.WAITING).update(
             status=Status.RUNNING,
             claim=chunk.claim,
+            worker=worker,
             heartbeat=timezone.now(),
             attempts=F("attempts") + 1,
         ):

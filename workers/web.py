@@ -17,7 +17,7 @@ class WebServer(BaseApplication):
     def load_config(self) -> None:
         options = {
             "bind": f"fd://{self.listener.fileno()}",
-            "workers": min(cores(), 8),
+            "workers": min(cores(), 4),
             "worker_class": "gthread",
             "threads": 8,
             "keepalive": 30,

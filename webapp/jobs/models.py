@@ -28,6 +28,11 @@ class Lane(models.TextChoices):
 ACTIVE = (Status.WAITING, Status.RUNNING)
 
 
+def beat_seconds() -> float:
+    """How often workers and their chunks show that they are alive."""
+    return min(2, settings.WORKER_TIMEOUT / 5)
+
+
 def silence_limit() -> datetime:
     """Whoever has not been heard of since then is lost."""
     return timezone.now() - timedelta(seconds=settings.WORKER_TIMEOUT)
@@ -87,7 +92,10 @@ class Job(Guarded):
 
     @property
     def lacks_worker(self) -> bool:
-        return self.active and not Worker.alive().exists()
+        if not self.active or Worker.alive().exists():
+            return False
+        # `glint ingest` works on its own job.
+        return not self.chunks.filter(heartbeat__gte=silence_limit()).exists()
 
     @property
     def scratch_name(self) -> str:
@@ -110,6 +118,7 @@ class Chunk(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     # Changes with every attempt, so that a worker given up for lost can't save its result.
     claim = models.UUIDField(null=True)
+    worker = models.CharField(max_length=300, blank=True)
     heartbeat = models.DateTimeField(null=True)
 
     class Meta:

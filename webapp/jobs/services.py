@@ -1,4 +1,5 @@
 import logging
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,7 @@ from django.utils import timezone
 from core.errors import GlintError
 from webapp.celery import WORK, app
 from webapp.datasets.models import Dataset
-from webapp.jobs.models import ACTIVE, Chunk, Job, Lane, Status, Worker
+from webapp.jobs.models import ACTIVE, Chunk, Job, Lane, Status, Worker, beat_seconds
 
 logger = logging.getLogger(__name__)
 
@@ -77,7 +78,8 @@ def retry(job: Job) -> None:
     if job.status == Status.DONE:
         raise GlintError("This job is done, so there is nothing to retry.")
     if not job.active:
-        job.chunks.exclude(status=Status.DONE).update(status=Status.WAITING, attempts=0)
+        if not job.chunks.exclude(status=Status.DONE).update(status=Status.WAITING, attempts=0):
+            raise GlintError("This job can't be taken up again. Start it anew.")
         job.status, job.error, job.finished = Status.WAITING, "", None
         job.stage_started = timezone.now()
         job.save()
@@ -93,7 +95,9 @@ def wake(lane: str) -> None:
     """Send a message to each idle worker process that a waiting chunk could occupy."""
     chunks = Chunk.objects.filter(lane=lane)
     slots = Worker.alive().aggregate(total=Sum("slots"))["total"] or 0
-    idle = max(0, slots - chunks.filter(status=Status.RUNNING).count())
+    # A chunk that has missed beats may be a dead worker's; a spare message does no harm.
+    lately = timezone.now() - timedelta(seconds=2 * beat_seconds())
+    idle = max(0, slots - chunks.filter(status=Status.RUNNING, heartbeat__gte=lately).count())
     for _ in range(chunks.filter(status=Status.WAITING)[:idle].count()):
         try:
             app.send_task(WORK, [lane], queue=lane)
