@@ -8,6 +8,7 @@ from core.images import AMBIGUOUS_PEAK, BIT_DEPTH_QUESTION, read_image
 from webapp.datasets.items import draft_item, save_drafts
 from webapp.imports.services import report
 from webapp.jobs.models import Job
+from webapp.labels.models import Source
 from workers.kinds.importing.staging import read_listing, staged
 from workers.stage import Payload, Save, portions, previous_results
 
@@ -47,6 +48,10 @@ def read(job: Job, payload: Payload) -> Save:
         data = (folder / path).read_bytes()
         draft = draft_item(dataset, entry.name, data, image, caption=entry.caption)
         draft.label, draft.group, draft.patient = entry.label, entry.group, entry.patient
+        # Glint's exports say so, and a model's labels must not come back as people's.
+        if entry.extra.get("label_source") == Source.MODEL:
+            draft.label_source = Source.MODEL
+        draft.item.number = entry.extra.get("number", "")[:100]
         drafts.append(draft)
 
     def save() -> dict[str, Any]:
