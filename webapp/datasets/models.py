@@ -1,6 +1,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db import models
 from django.db.models import Q
@@ -143,6 +144,10 @@ class Original(Guarded):
 LIVE = Q(archived=False)
 
 
+def _gallery_index(name: str, *fields: str, where: Q = LIVE) -> models.Index:
+    return models.Index(fields=["dataset", *fields, "id"], condition=where, name=f"item_{name}")
+
+
 class Item(Guarded):
     """An object or a figure: what gets a label."""
 
@@ -168,6 +173,9 @@ class Item(Guarded):
     # These follow from the label events; labels.services keeps them current.
     label = models.CharField(max_length=12, blank=True)
     label_source = models.CharField(max_length=12, blank=True)
+    # The last person to give an opinion on it, and whether someone else has given one too.
+    labeller = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    cross_checked = models.BooleanField(default=False)
 
     # The latest prediction, copied here so that galleries filter and sort on one table.
     predicted = models.CharField(max_length=12, blank=True)
@@ -179,8 +187,20 @@ class Item(Guarded):
         constraints = [models.UniqueConstraint("dataset", "identity", name="one_item")]
         # SQLite without statistics picks well only among indexes that fit a query exactly.
         indexes = [
-            models.Index(fields=["dataset", "id"], condition=LIVE, name="item_order"),
-            models.Index(fields=["dataset", "label", "id"], condition=LIVE, name="item_label"),
+            _gallery_index("order"),
+            _gallery_index("label", "label"),
+            _gallery_index("labeller", "labeller"),
+            _gallery_index("group", "group"),
+            _gallery_index("flags", "flags"),
+            _gallery_index("predicted", "predicted"),
+            _gallery_index("score", "score"),
+            _gallery_index("label_score", "label", "score"),
+            _gallery_index("predicted_score", "predicted", "score"),
+            _gallery_index("label_predicted_score", "label", "predicted", "score"),
+            _gallery_index("uncertainty", "label", "uncertainty"),
+            _gallery_index("accepted", where=LIVE & Q(label_source="model")),
+            _gallery_index("cross_checked", where=LIVE & Q(cross_checked=True)),
+            _gallery_index("archived", where=Q(archived=True)),
         ]
 
     def __str__(self) -> str:

@@ -1,10 +1,12 @@
 """How an item's current label follows from its events."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from webapp.datasets.models import DISPUTED
 from webapp.labels.models import Source
+
+OPINION_SOURCES = (Source.PERSON, Source.QUEUE)
 
 
 class Vote(NamedTuple):
@@ -37,3 +39,28 @@ def current_label(history: Iterable[Vote]) -> tuple[str, str]:
         if others.get(source):
             return others[source], source
     return "", ""
+
+
+def opinions(history: Iterable[Vote]) -> dict[int, str]:
+    """Each person's own latest label, the most recent last. A ruling is nobody's opinion."""
+    said: dict[int, str] = {}
+    for vote in history:
+        if vote.author and vote.source in OPINION_SOURCES:
+            said.pop(vote.author, None)
+            if vote.label:
+                said[vote.author] = vote.label
+    return said
+
+
+class Standing(NamedTuple):
+    """The fields of an Item that follow from its events."""
+
+    label: str
+    label_source: str
+    labeller_id: int | None
+    cross_checked: bool
+
+
+def standing(history: Sequence[Vote]) -> Standing:
+    people = list(opinions(history))
+    return Standing(*current_label(history), people[-1] if people else None, len(people) > 1)

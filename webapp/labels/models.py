@@ -23,6 +23,12 @@ class Action(Guarded):
     label = models.CharField(max_length=12, blank=True)
     source = models.CharField(max_length=12, choices=Source)
     item_count = models.PositiveIntegerField()
+    # The model whose predictions were accepted.
+    version = models.ForeignKey(
+        "registry.ModelVersion", models.SET_NULL, null=True, related_name="+"
+    )
+    # The sender's name for its request, so that one sent twice counts once.
+    key = models.CharField(max_length=64, blank=True, db_index=True)
     created = models.DateTimeField(auto_now_add=True)
     undone = models.DateTimeField(null=True)
 
@@ -38,3 +44,22 @@ class LabelEvent(models.Model):
 
     def __str__(self) -> str:
         return f"action {self.action_id} on item {self.item_id}"
+
+
+class Opinion(models.Model):
+    """A person's own latest label on an item. It follows from the events, and outlasts a ruling."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="+", db_index=False)
+    item = models.ForeignKey(Item, models.CASCADE, related_name="opinions", db_index=False)
+    author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    label = models.CharField(max_length=12)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("item", "author", name="one_opinion")]
+        indexes = [
+            models.Index(fields=["dataset", "author", "item"], name="opinion_author"),
+            models.Index(fields=["dataset", "author", "label", "item"], name="opinion_label"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.label} on item {self.item_id}"

@@ -1,5 +1,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -8,8 +9,13 @@ from django.utils import timezone
 from core.errors import GlintError
 from webapp.batches import batches
 from webapp.datasets.models import Dataset, Item
-from webapp.labels.current import Vote, current_label
-from webapp.labels.models import Action, LabelEvent, Source
+from webapp.labels.current import OPINION_SOURCES, Standing, Vote, opinions, standing
+from webapp.labels.models import Action, LabelEvent, Opinion, Source
+
+
+def check_label(dataset: Dataset, label: str) -> None:
+    if label and label not in dataset.labels:
+        raise GlintError(f"{label!r} is not a label here. Labels: {', '.join(dataset.labels)}.")
 
 
 @transaction.atomic
@@ -19,17 +25,20 @@ def set_label(
     label: str,
     author: User | None,
     source: Source = Source.PERSON,
+    version_id: int | None = None,
 ) -> Action:
     """Record one action. An empty label withdraws the author's own."""
-    if label and label not in dataset.labels:
-        raise GlintError(f"{label!r} is not a label here. Labels: {', '.join(dataset.labels)}.")
     dataset.lock()
+    return record(dataset, item_ids, label, author=author, source=source, version_id=version_id)
+
+
+def record(dataset: Dataset, item_ids: Sequence[int], label: str, **fields: Any) -> Action:
+    """`set_label` for a caller that holds the dataset's lock. `fields` are the Action's."""
+    check_label(dataset, label)
     ids = sorted(set(item_ids))
-    action = Action.objects.create(
-        dataset=dataset, author=author, label=label, source=source, item_count=len(ids)
-    )
+    action = Action.objects.create(dataset=dataset, label=label, item_count=len(ids), **fields)
     LabelEvent.objects.bulk_create(LabelEvent(item_id=pk, action_id=action.pk) for pk in ids)
-    _refresh(dataset, ids)
+    _refresh(dataset, ids, action)
     return action
 
 
@@ -38,7 +47,21 @@ def undo(action: Action) -> None:
     """The events stay in the history, and stop counting."""
     action.dataset.lock()
     Action.objects.filter(pk=action.pk, undone=None).update(undone=timezone.now())
-    _refresh(action.dataset, list(action.events.values_list("item_id", flat=True)))
+    _refresh(action.dataset, list(action.events.values_list("item_id", flat=True)), action)
+
+
+@transaction.atomic
+def set_archived(dataset: Dataset, item_ids: Sequence[int], archived: bool) -> int:
+    """Put items away, or bring them back with their labels. Returns how many changed."""
+    dataset.lock()
+    counts: Counter[str] = Counter()
+    for batch in batches(sorted(set(item_ids))):
+        rows = own_rows(dataset, batch, "archived", "label")
+        changed = {pk: label for pk, was, label in rows if was != archived}
+        Item.objects.filter(pk__in=changed).update(archived=archived)
+        counts.update(changed.values())
+    dataset.adjust_counts({label: -n if archived else n for label, n in counts.items()})
+    return counts.total()
 
 
 @transaction.atomic
@@ -62,6 +85,16 @@ def import_labels(
     return sum(map(len, by_label.values()))
 
 
+def own_rows(dataset: Dataset, ids: Sequence[int], *fields: Any) -> list[tuple[Any, ...]]:
+    """(id, *fields) of each of these distinct items, which must all be the dataset's."""
+    # The dataset is checked here, as a filter on it would tempt SQLite away from the primary key.
+    rows = Item.objects.filter(pk__in=ids).values_list("dataset_id", "pk", *fields)
+    own = [row[1:] for row in rows if row[0] == dataset.pk]
+    if len(own) < len(ids):
+        raise GlintError("Some of these items are not in this dataset.")
+    return own
+
+
 def _histories(ids: Sequence[int]) -> dict[int, list[Vote]]:
     histories: dict[int, list[Vote]] = {pk: [] for pk in ids}
     events = LabelEvent.objects.filter(item_id__in=ids).values_list(
@@ -73,24 +106,38 @@ def _histories(ids: Sequence[int]) -> dict[int, list[Vote]]:
     return histories
 
 
-def _refresh(dataset: Dataset, ids: Sequence[int]) -> None:
-    """Bring the items' current labels, and the dataset's counts, in line with the events."""
+def _refresh(dataset: Dataset, ids: Sequence[int], action: Action) -> None:
+    """Bring all that follows from the events in line, after this action was made or undone."""
     counts: Counter[str] = Counter()
     for batch in batches(ids):
-        rows = Item.objects.filter(pk__in=batch).values_list(
-            "pk", "dataset_id", "archived", "label", "label_source"
-        )
-        own = [row for row in rows if row[1] == dataset.pk]
-        if len(own) < len(batch):
-            raise GlintError("Some of these items are not in this dataset.")
+        rows = own_rows(dataset, batch, "archived", *Standing._fields)
         histories = _histories(batch)
         changes = defaultdict(list)
-        for pk, _, archived, label, source in own:
-            if (current := current_label(histories[pk])) != (label, source):
-                changes[current].append(pk)
+        for pk, archived, *stored in rows:
+            before, now = Standing(*stored), standing(histories[pk])
+            if now != before:
+                changes[now].append(pk)
                 if not archived:
-                    counts[label] -= 1
-                    counts[current[0]] += 1
-        for (label, source), changed in changes.items():
-            Item.objects.filter(pk__in=changed).update(label=label, label_source=source)
+                    counts[before.label] -= 1
+                    counts[now.label] += 1
+        for now, changed in changes.items():
+            Item.objects.filter(pk__in=changed).update(**now._asdict())
+        if action.author_id and action.source in OPINION_SOURCES:
+            _refresh_opinions(dataset, action.author_id, histories)
     dataset.adjust_counts(counts)
+
+
+def _refresh_opinions(dataset: Dataset, author: int, histories: dict[int, list[Vote]]) -> None:
+    said = {pk: opinions(history).get(author) for pk, history in histories.items()}
+    if withdrawn := [pk for pk, label in said.items() if not label]:
+        Opinion.objects.filter(item_id__in=withdrawn, author_id=author).delete()
+    Opinion.objects.bulk_create(
+        (
+            Opinion(dataset_id=dataset.pk, item_id=pk, author_id=author, label=label)
+            for pk, label in said.items()
+            if label
+        ),
+        update_conflicts=True,
+        unique_fields=["item", "author"],
+        update_fields=["label"],
+    )

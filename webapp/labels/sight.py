@@ -1,0 +1,37 @@
+"""What one user may see of labels. In blind mode, that is their own and nothing else."""
+
+from collections.abc import Sequence
+
+from django.contrib.auth.models import User
+
+from webapp.batches import batches
+from webapp.datasets.items import Card
+from webapp.datasets.models import Dataset, Item
+from webapp.labels.models import Opinion
+
+
+def visible_labels(dataset: Dataset, user: User, ids: Sequence[int]) -> dict[int, str]:
+    """The label that this user sees on each of these items of the dataset; "" for none."""
+    labels = dict.fromkeys(ids, "")
+    for batch in batches(ids):
+        if dataset.blinds(user):
+            own = Opinion.objects.filter(item_id__in=batch, author=user)
+            labels.update(own.values_list("item_id", "label"))
+        else:
+            labels.update(Item.objects.filter(pk__in=batch).values_list("pk", "label"))
+    return labels
+
+
+def visible_cards(dataset: Dataset, user: User, cards: Sequence[Card]) -> Sequence[Card]:
+    if not dataset.blinds(user):
+        return cards
+    labels = visible_labels(dataset, user, [card.id for card in cards])
+    return [
+        Card(c.id, blind_name(dataset, c.id), labels[c.id], "", "", None, "", c.caption, c.picture)
+        for c in cards
+    ]
+
+
+def blind_name(dataset: Dataset, item_id: int) -> str:
+    """Stands in for a file's name, which often holds its class folder."""
+    return f"{dataset.kind.removesuffix('s').capitalize()} {item_id}"
