@@ -26,7 +26,7 @@ def read_letters(grey: np.ndarray, boxes: np.ndarray) -> dict[int, int]:
     for corner in _CORNERS:
         shapes = [_shapes(grey, box, corner) for box in boxes]
         heights = {round(np.log(height) * 8) for panel in shapes for height, _ in panel}
-        for size in sorted(heights, reverse=True):
+        for size in sorted(heights | {height - 1 for height in heights}, reverse=True):
             for first in (0, 26):
                 seen = np.zeros((count, count), bool)
                 for index, panel in enumerate(shapes):

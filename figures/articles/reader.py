@@ -10,7 +10,7 @@ from core.images import read_image
 from figures.articles.identity import Metadata
 from figures.articles.jats import JatsFigure, read_jats
 from figures.articles.pdf import Pdf, read_pdf
-from figures.articles.pictures import stacked_png
+from figures.articles.pictures import stacked
 from figures.articles.sources import FileIndex, Source, extension
 
 _BEST_FORMAT_FIRST = ["tif", "tiff", "png", "jpg", "jpeg", "jp2", "webp", "bmp", "gif"]
@@ -109,7 +109,7 @@ def _from_images(
         name, data = names[0], files[names[0]].read_bytes()
     else:
         name = _made_name(xml_name, figure.number)
-        data = stacked_png([read_image(files[part]).rgb8()[..., ::-1] for part in names])
+        data = stacked(files[part].read_bytes() for part in names)
     return ArticleFigure(figure.number, figure.caption, None, name, data)
 
 

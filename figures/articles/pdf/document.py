@@ -14,7 +14,7 @@ from figures.articles.identity import Metadata, supplementary_number
 from figures.articles.pdf.metadata import is_supplement, read_metadata
 from figures.articles.pdf.pairing import FigureFinder
 from figures.articles.pdf.text import DocumentText, PageText, read_page_text
-from figures.articles.pictures import stacked_png
+from figures.articles.pictures import stacked
 from figures.limits import MAX_PDF_BYTES, MAX_PDF_PAGES
 
 # The format's own limit, in points.
@@ -48,13 +48,12 @@ def read_pdf(path: Path) -> Pdf:
                 if problems
                 else "The PDF has no text, so it is probably scanned; run OCR on it first."
             )
-        finder = FigureFinder(document, text)
         supplement = is_supplement(text)
-        for number, (caption, page, crops) in finder.pairings():
+        for number, (caption, page, crops) in FigureFinder(document, text).pairings():
             if not crops:
                 problems.append(f"Figure {number}: no picture fits its caption on page {page + 1}.")
                 continue
-            png = stacked_png([finder.draw(crop) for crop in crops])
+            png = stacked(crop.png for crop in crops) if crops[1:] else crops[0].png
             if supplement and not any(figure.number == f"S{number}" for figure in figures):
                 number = supplementary_number(number)
             figures.append(PdfFigure(number, caption, page + 1, png))

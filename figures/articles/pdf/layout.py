@@ -75,7 +75,8 @@ def read_layout(
             continue
         elif block.turn == turn and (text.is_prose(block) or _is_heading(block, text.body_size)):
             layout.body.append(box)
-        else:
+        elif index > 0 or len(block.lines) < 2 or block.size < text.body_size:
+            # On the first page, larger text near a figure is the title and the authors.
             layout.scraps.append(box)
     barriers = [barrier.padded(3) for barrier in layout.barriers]
     # Underlines, fraction bars and pieces of large symbols.

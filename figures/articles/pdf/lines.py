@@ -21,7 +21,8 @@ MAX_PAGE_CHARACTERS = 100_000
 # PDFium writes one of these for a hyphen that ends a line, and no line break after it.
 SOFT_HYPHEN = "\xad"
 _WORD = re.compile(r"[^\s\x00-\x1f\xad]+\xad?")
-_CHARACTERS = {2: SOFT_HYPHEN, 0xFFFE: SOFT_HYPHEN}
+_LINE = re.compile(r"[^\s\x00-\x1f\xad](?:[^\r\n\xad]*[^\s\x00-\x1f\xad])?\xad?")
+_MAY_HOLD_A_LABEL = re.compile(r"F ?[iI] ?[gG]|T ?(?:a ?b|A ?B)|Scheme|Abb|10\.\d{4}")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _WIDEST_SPACE = 1.2  # In units of the font size, as are the other distances here.
 
@@ -62,7 +63,8 @@ def _join(words: list[Line]) -> Line:
     sizes: Counter[float] = Counter()
     for word in words:
         sizes[word.size] += len(word.text)
-    text = " ".join(word.text for word in words).translate(_LIGATURES)
+    text = " ".join(word.text for word in words)
+    text = text if text.isascii() else text.translate(_LIGATURES)
     return Line(
         text, hull(word.box for word in words), words[0].turn, max(sizes, key=sizes.__getitem__)
     )
@@ -106,34 +108,58 @@ def _words(page: pdfium.PdfPage) -> Iterator[Line]:
 
 
 def _spans(text_page: pdfium.PdfTextPage) -> Iterator[tuple[int, int, str]]:
-    """Words, with the indexes of their characters."""
-    count = min(text_page.count_chars(), MAX_PAGE_CHARACTERS)
-    # One by one, because the page's text as a whole leaves characters out and so shifts indexes.
-    handle, character = text_page.raw, raw.FPDFText_GetUnicode
-    text = "".join([chr(min(character(handle, index), 0x10FFFF)) for index in range(count)])
-    text = text.translate(_CHARACTERS)
+    """Words, or whole lines of plain prose, with the indexes of their characters."""
+    text = _characters(text_page)
     colour = [ctypes.c_uint() for _ in range(4)]
 
     def is_white(index: int) -> bool:
-        raw.FPDFText_GetFillColor(handle, index, *colour)
+        raw.FPDFText_GetFillColor(text_page.raw, index, *colour)
         return colour[0].value == colour[1].value == colour[2].value == 255
 
     spans = []
-    for word in _WORD.finditer(text):
-        start, end = word.span()
-        white = is_white(start)
-        if white != is_white(end - 1):
-            middle = next(index for index in range(start, end) if is_white(index) != white)
-            spans += [(white, start, middle), (not white, middle, end)]
-        else:
-            spans.append((white, start, end))
+    for line in _LINE.finditer(text):
+        start, end = line.span()
+        # Placing every word would take longer than drawing the figures.
+        if _is_plain_prose(text_page, line) and not is_white(start) and not is_white(end - 1):
+            spans.append((False, start, end))
+            continue
+        for word in _WORD.finditer(text, start, end):
+            start, end = word.span()
+            white = is_white(start)
+            if white != is_white(end - 1):
+                middle = next(index for index in range(start, end) if is_white(index) != white)
+                spans += [(white, start, middle), (not white, middle, end)]
+            else:
+                spans.append((white, start, end))
     for white, run in groupby(spans, itemgetter(0)):
-        words = [(start, end, _decoded(text[start:end])) for _, start, end in run]
+        words = [(start, end, _cleaned(text[start:end])) for _, start, end in run]
         # White text is hidden under other text, or is part of a drawing, unless it is a caption.
         if not white or FIGURE_LABEL.match(" ".join(word for _, _, word in words[:4])):
             yield from words
 
 
-def _decoded(word: str) -> str:
-    """Characters beyond U+FFFF arrive as surrogate pairs."""
-    return word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+def _characters(text_page: pdfium.PdfTextPage) -> str:
+    """The page's text, with each character at PDFium's index for it."""
+    count = min(text_page.count_chars(), MAX_PAGE_CHARACTERS)
+    text = text_page.get_text_range(0, count) if count > 0 else ""
+    if len(text) != count:  # The text as a whole leaves some characters out.
+        handle, character = text_page.raw, raw.FPDFText_GetUnicode
+        text = "".join([chr(min(character(handle, index), 0x10FFFF)) for index in range(count)])
+    return text.replace("\x02", SOFT_HYPHEN).replace("\ufffe", SOFT_HYPHEN)
+
+
+def _is_plain_prose(text_page: pdfium.PdfTextPage, line: re.Match[str]) -> bool:
+    """Is it level, in one size, and too tightly set to be several columns?"""
+    length = len(line[0])
+    if not 35 <= length <= 160 or not line[0][0].isalpha() or _MAY_HOLD_A_LABEL.search(line[0]):
+        return False
+    first, last = (text_page.get_charbox(i, loose=True) for i in (line.start(), line.end() - 1))
+    height = first[3] - first[1]
+    level = abs(first[1] - last[1]) + abs(first[3] - last[3]) < 0.15 * height
+    return level and 0.25 * height < (last[2] - first[0]) / length < 0.6 * height
+
+
+def _cleaned(text: str) -> str:
+    # Characters beyond U+FFFF arrive as surrogate pairs.
+    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return " ".join(_WORD.findall(whole))

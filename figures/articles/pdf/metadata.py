@@ -32,7 +32,9 @@ def read_metadata(document: pdfium.PdfDocument, text: DocumentText) -> Metadata:
     front = " ".join(line.text for page in text.pages[:2] for line in page.lines)
     back = " ".join(line.text for page in text.pages[-2:] for line in page.lines)
     licence = creative_commons_licence(front) or creative_commons_licence(back)
-    return Metadata(_title(document, text, blocks, front), _own_doi(document, text, blocks), licence)
+    return Metadata(
+        _title(document, text, blocks, front), _own_doi(document, text, blocks), licence
+    )
 
 
 def is_supplement(text: DocumentText) -> bool:
@@ -48,7 +50,9 @@ def _property(document: pdfium.PdfDocument, name: str) -> str:
         return ""
 
 
-def _title(document: pdfium.PdfDocument, text: DocumentText, blocks: list[Block], front: str) -> str:
+def _title(
+    document: pdfium.PdfDocument, text: DocumentText, blocks: list[Block], front: str
+) -> str:
     # The property is often a file's name or a template's; it counts if the page agrees.
     stated = _property(document, "Title")
     if len(stated.split()) >= 3 and letters_only(stated) in letters_only(front):
@@ -98,7 +102,9 @@ def _own_doi(document: pdfium.PdfDocument, text: DocumentText, blocks: list[Bloc
             if re.match(r"(?:doi|digital object|https?://(?:dx\.)?doi)", line.text, re.IGNORECASE):
                 if not in_body or line.text.startswith("DOI"):
                     alone.add(doi)
-            elif not in_body or (len(block.lines) == 1 and line.box.y1 < 0.12 * text.pages[0].height):
+            elif not in_body or (
+                len(block.lines) == 1 and line.box.y1 < 0.12 * text.pages[0].height
+            ):
                 within.add(doi)
     candidates = alone or within
     shortest = min(candidates, key=len, default="")

@@ -1,30 +1,29 @@
 """Pair the captions of a whole document with their figures, across pages where need be."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
 import pypdfium2 as pdfium
 
 from figures.articles.identity import FIGURE_LABEL
 from figures.articles.pdf.geometry import Rect
 from figures.articles.pdf.layout import Layout, read_layout
-from figures.articles.pdf.legends import Caption, as_caption
+from figures.articles.pdf.legends import Caption, add_overflow, add_second_column, as_caption
 from figures.articles.pdf.regions import assign_regions
 from figures.articles.pdf.rendering import render_figure
-from figures.articles.pdf.text import TABLE_LABEL, Block, DocumentText
+from figures.articles.pdf.text import DocumentText
+from figures.articles.pictures import png
 
 _PADDING = 2
 
 
 class Crop(NamedTuple):
     page: int
-    turn: int
-    area: Rect
-    hidden: list[Rect]
+    png: bytes
 
 
 class Pairing(NamedTuple):
@@ -43,17 +42,13 @@ class FigureFinder:
         self._spare: dict[int, Crop | None] = {}
 
     def pairings(self) -> Iterator[tuple[str, Pairing]]:
-        """Figures by number, in the order of their captions."""
+        """Figures by number, in the order of their numbers."""
         by_number: dict[str, list[Caption]] = defaultdict(list)
         for index in range(len(self._text.pages)):
             for caption in self._read_page(index, only_with_captions=True):
                 by_number[caption.number].append(caption)
-        for number, captions in by_number.items():
-            yield from self._pair(number, captions)
-
-    def draw(self, crop: Crop) -> np.ndarray:
-        with closing(self._document[crop.page]) as page:
-            return render_figure(page, crop.turn, crop.area, crop.hidden)
+        for number in sorted(by_number, key=_natural_order):
+            yield from self._pair(number, by_number[number])
 
     def _pair(self, number: str, captions: list[Caption]) -> Iterator[tuple[str, Pairing]]:
         full = [c for c in captions if not c.continued] or captions
@@ -104,36 +99,26 @@ class FigureFinder:
         if only_with_captions and not captions:
             return []
         for caption in captions:
-            self._add_second_column(caption, blocks)
+            add_second_column(caption, blocks, self._text)
+            add_overflow(caption, blocks, self._text)
         with closing(self._document[index]) as page:
             turns = {caption.block.turn for caption in captions} or {page.get_rotation() // 90}
             for turn in sorted(turns):
                 upright = [caption for caption in captions if caption.block.turn == turn]
                 layout = read_layout(page, self._text, index, turn, blocks, upright)
                 regions, spare = assign_regions(layout)
-                self._crops |= {c: _crop(index, layout, area) for c, area in regions.items()}
-                self._spare[index] = _crop(index, layout, spare) if spare else None
+                self._crops |= {c: _crop(page, index, layout, area) for c, area in regions.items()}
+                self._spare[index] = _crop(page, index, layout, spare) if spare else None
         return captions
 
-    def _add_second_column(self, caption: Caption, blocks: list[Block]) -> None:
-        """A wide figure's caption may be set in two columns."""
-        first = caption.block
-        if first.size > 0.97 * self._text.body_size or len(first.lines) < 2:
-            return
-        for block in blocks:
-            beside = 0 < block.box.x0 - first.box.x1 < 40 and abs(block.box.y0 - first.box.y0) < 3
-            alike = block.size == first.size and 0 <= len(first.lines) - len(block.lines) <= 2
-            is_own_caption = FIGURE_LABEL.match(block.text) or TABLE_LABEL.match(block.text)
-            if beside and alike and block.turn == first.turn and not is_own_caption:
-                whole = Block(first.lines + block.lines)
-                if joined := as_caption(whole, caption.page):
-                    caption.text, caption.block = joined.text, whole
-                    blocks[:] = [b for b in blocks if b not in (first, block)]
-                return
+
+def _natural_order(number: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(3), number)
 
 
-def _crop(index: int, layout: Layout, region: Rect) -> Crop:
+def _crop(page: pdfium.PdfPage, index: int, layout: Layout, region: Rect) -> Crop:
+    """Drawn while the page is open, when PDFium still holds its decoded images."""
     area = region.padded(_PADDING)
     reaching_in = [text for text in layout.body if not area.holds(text)]
     hidden = [text.padded(1) for text in [*reaching_in, *layout.captions.values()]]
-    return Crop(index, layout.turn, area, [text for text in hidden if text.gap(area) < 0])
+    return Crop(index, png(render_figure(page, layout.turn, area, hidden)))

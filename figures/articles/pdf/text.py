@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -33,7 +33,9 @@ class Block:
 
     @cached_property
     def text(self) -> str:
-        text = " ".join(line.text for line in self.lines)
+        # Some PDFs hold a second, covered copy of each line.
+        copies = groupby((line.text for line in self.lines), lambda text: text.replace(" ", ""))
+        text = " ".join(next(same) for _, same in copies)
         # A hyphen between small letters is taken to have broken a word.
         text = re.sub(f"(?<=[a-z]){SOFT_HYPHEN} (?=[a-z])", "", text)
         return re.sub(f"{SOFT_HYPHEN} ?", "-", text)
@@ -97,7 +99,8 @@ class DocumentText:
         if abs(block.size / self.body_size - 1) < 0.06:
             return len(worded) >= 2 or any(len(line.text) > 55 for line in worded)
         long_lines = sum(len(line.text) > 45 for line in worded)
-        return block.size > 0.7 * self.body_size and long_lines >= 3
+        full_width = any(len(line.text) > 110 for line in worded)
+        return block.size > 0.6 * self.body_size and (long_lines >= 3 or full_width)
 
     def _continues(self, block: Block, line: Line) -> bool:
         last = block.lines[-1]
