@@ -111,8 +111,9 @@ def annotated(image: Image, boxes: np.ndarray, letters: list[str]) -> PIL.Image.
     tile.thumbnail((330, 330))
     centres = (boxes[:, :2] + boxes[:, 2:]) / 2 * tile.width / image.pixels.shape[1]
     for centre, letter in zip(centres.tolist(), letters, strict=True):
-        style = {"font_size": 24, "stroke_width": 2, "stroke_fill": "yellow"}
-        ImageDraw.Draw(tile).text(centre, letter, "red", anchor="mm", **style)
+        ImageDraw.Draw(tile).text(
+            centre, letter, "red", anchor="mm", font_size=24, stroke_width=2, stroke_fill="yellow"
+        )
     return tile
 
 

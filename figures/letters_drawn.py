@@ -78,7 +78,7 @@ def _shapes(
         x, y, width, height, _ = stats[1:].T
         inside = (x + width < ink.shape[1]) & (y + height < ink.shape[0])
         fitting = inside & (height >= 10) & (width < 1.6 * height) & (width > 0.1 * height)
-        for i in np.flatnonzero(fitting):
+        for i in np.flatnonzero(fitting).tolist():
             if not _in_a_word(stats[1:], i):
                 mark = labels[y[i] : y[i] + height[i], x[i] : x[i] + width[i]] == i + 1
                 shapes.append((height[i] / scale, _possible_letters(mark)))

@@ -39,7 +39,7 @@ class Pdf(NamedTuple):
 
 def read_pdf(path: Path) -> Pdf:
     problems: list[str] = []
-    figures = []
+    figures: list[PdfFigure] = []
     with _opened(path) as document:
         text = _read_text(document, len(document), problems)
         if not any(page.lines for page in text.pages):

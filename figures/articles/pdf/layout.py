@@ -63,6 +63,7 @@ def read_layout(
         (layout.scraps if is_slight or inner.gap(mark) > 0 else layout.drawings).append(mark)
 
     caption_blocks = {caption.block for caption in captions}
+    margins = {round(b.box.x0) for b in blocks if b.turn == turn and text.is_prose(b)}
     for block in blocks:
         box = page_text.place(block, turn)
         if block in caption_blocks:
@@ -73,7 +74,7 @@ def read_layout(
             layout.body.append(box)
         elif any(drawing.padded(2).holds(box) for drawing in layout.drawings):
             continue
-        elif block.turn == turn and (text.is_prose(block) or _is_heading(block, text.body_size)):
+        elif block.turn == turn and _is_body(block, text, margins):
             layout.body.append(box)
         elif index > 0 or len(block.lines) < 2 or block.size < text.body_size:
             # On the first page, larger text near a figure is the title and the authors.
@@ -85,8 +86,11 @@ def read_layout(
     return layout
 
 
-def _is_heading(block: Block, body_size: float) -> bool:
-    return block.size >= body_size and bool(_HEADING.match(block.text))
+def _is_body(block: Block, text: DocumentText, margins: set[int]) -> bool:
+    """Prose, a heading, or a paragraph's short end, which starts at the margin of a column."""
+    flush = round(block.box.x0) in margins and len(block.text) > 20 and block.text[0] != "("
+    large = block.size >= text.body_size
+    return text.is_prose(block) or (large and (flush or bool(_HEADING.match(block.text))))
 
 
 def _decorates(mark: Rect, head: Rect) -> bool:

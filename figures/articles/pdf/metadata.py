@@ -23,7 +23,10 @@ _CITES = re.compile(
 )
 _NUMBERED_REFERENCE = re.compile(r"\[\d+\]|\d{1,3}\.? [A-Z]")
 _REFERENCES = re.compile(r"(?:\d\.? )?(?:references|bibliography|literature cited)$", re.IGNORECASE)
-_NOT_A_TITLE = re.compile(r"\b(?:journal|proceedings|transactions|arxiv)\b", re.IGNORECASE)
+# A title can become the article's key, so a journal's or the authors' names must not pass for it.
+_NOT_A_TITLE = re.compile(
+    r"(?i:\b(?:journal|proceedings|transactions|arxiv)\b)|\b[A-Z]\. [A-Z]|[a-z]{3},\d|[a-z]{3}\d,"
+)
 _SUPPLEMENT = re.compile(r"(?:Supplementa(?:ry|l)|Supporting) (?:Info|Mat|Fig|Data)", re.IGNORECASE)
 
 

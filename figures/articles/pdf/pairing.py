@@ -67,7 +67,7 @@ class FigureFinder:
         if crops or (main.punctuated and main.text and number[0].isdigit()):
             yield number, Pairing(text, crops[0].page if crops else main.page, crops)
         # Numbering can start again, in an appendix or in the next paper of a volume.
-        again = [c for c in full if c is not main and c.text and c in self._crops]
+        again = [c for c in full if c.page != main.page and c.text and c in self._crops]
         for count, caption in enumerate((c for c in again if c.punctuated == main.punctuated), 2):
             yield f"{number}_{count}", Pairing(caption.text, caption.page, [self._crops[caption]])
 

@@ -9,7 +9,7 @@ from figures.articles.pdf.legends import Caption
 
 # Distances are in points.
 _SMALLEST_FIGURE = 24
-_LABEL_REACH = 16
+_LABEL_REACH = 20
 _PANEL_REACH = 90
 _MAX_CAPTIONS = 24
 # What each side of a caption costs, on top of the distance to the drawings there.
@@ -54,8 +54,8 @@ def assign_regions(layout: Layout) -> tuple[dict[Caption, Rect], Rect | None]:
 
     walls = barriers + list(regions.values())
     for caption, place in list(layout.captions.items())[:_MAX_CAPTIONS]:
-        if caption not in regions and (region := _text_figure(caption, place, layout, walls)):
-            regions[caption] = region
+        if caption not in regions and (found := _text_figure(caption, place, layout, walls)):
+            regions[caption] = found
     free = [d for d in free if all(region.gap(d) >= 0 for region in regions.values())]
     spare = _grow(free[0], free, layout.scraps, walls) if free else None
     return regions, spare if spare and spare.area > 0.06 * layout.sheet.area else None
