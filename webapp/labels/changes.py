@@ -10,11 +10,12 @@ from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 from pydantic import BaseModel, Field
 
+from core.errors import GlintError
 from webapp.datasets.models import DISPUTED, Dataset, Item
 from webapp.jobs import services as jobs
 from webapp.jobs.models import ACTIVE, Job
 from webapp.labels import services
-from webapp.labels.filters import Id, ItemFilter
+from webapp.labels.filters import Criteria, Id, ItemFilter
 from webapp.labels.models import Action, Source
 from webapp.projects.access import Role, role_of
 from webapp.registry.models import Prediction
@@ -68,6 +69,9 @@ def apply(dataset: Dataset, user: User, change: Change) -> Outcome:
 def chosen(dataset: Dataset, user: User, change: Change) -> Sequence[int] | QuerySet[Item, int]:
     if change.matching is None:
         return sorted(set(change.items))
+    # A misspelt filter must not come to mean every item.
+    if unknown := change.matching.keys() - Criteria.model_fields.keys():
+        raise GlintError(f"There is no filter {min(unknown)!r}.")
     return ItemFilter(dataset, user, change.matching).items.values_list("pk", flat=True)
 
 

@@ -97,7 +97,7 @@ class ItemFilter:
         items = Item.objects.filter(self._conditions())
         if self._person:
             theirs = FilteredRelation("opinions", condition=Q(opinions__author_id=self._person))
-            items = items.alias(theirs=theirs, opinion_item=F("theirs__item_id"))
+            items = items.annotate(theirs=theirs, opinion_item=F("theirs__item_id"))
             said = {"theirs__label": self.label} if self.label is not None else {}
             items = items.filter(theirs__dataset_id=self.dataset.pk, **said)
         elif self.blind and self.label == "":

@@ -16,6 +16,8 @@ from webapp.requests import Request, whole_number
 
 PAGE_SIZES = (50, 100, 200)
 USUAL_SIZE = 100
+# For a list in the order of a ranking, which no filter describes.
+RANKED = {"ranked": True, "page_only": True, "queue": True}
 
 
 def page_size(request: Request) -> int:

@@ -1,6 +1,7 @@
 from django.contrib.auth.models import User
 from django.db import models
 
+from webapp import store
 from webapp.datasets.models import Dataset, Item
 from webapp.projects.access import Guarded
 
@@ -63,3 +64,18 @@ class Opinion(models.Model):
 
     def __str__(self) -> str:
         return f"{self.label} on item {self.item_id}"
+
+
+class Likeness(Guarded):
+    """A few numbers per item, which lie close together for items that look alike."""
+
+    project_path = "dataset__project"
+
+    dataset = models.OneToOneField(Dataset, models.CASCADE, related_name="likeness")
+    # The arrays "ids", ascending, and "points".
+    file = store.StoredFileField()
+    # Items with a higher id arrived later.
+    last_item = models.PositiveBigIntegerField()
+
+    def __str__(self) -> str:
+        return f"likeness in dataset {self.dataset_id}"

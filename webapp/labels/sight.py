@@ -6,19 +6,19 @@ from django.contrib.auth.models import User
 
 from webapp.batches import batches
 from webapp.datasets.items import Card
-from webapp.datasets.models import Dataset, Item
+from webapp.datasets.models import Dataset
 from webapp.labels.models import Opinion
+from webapp.labels.services import own_rows
 
 
 def visible_labels(dataset: Dataset, user: User, ids: Sequence[int]) -> dict[int, str]:
-    """The label that this user sees on each of these items of the dataset; "" for none."""
-    labels = dict.fromkeys(ids, "")
-    for batch in batches(ids):
+    """The label that this user sees on each item; "" for none. All must be the dataset's."""
+    labels: dict[int, str] = {}
+    for batch in batches(sorted(set(ids))):
+        labels.update(own_rows(dataset, batch, "label"))
         if dataset.blinds(user):
             own = Opinion.objects.filter(item_id__in=batch, author=user)
-            labels.update(own.values_list("item_id", "label"))
-        else:
-            labels.update(Item.objects.filter(pk__in=batch).values_list("pk", "label"))
+            labels.update(dict.fromkeys(batch, "") | dict(own.values_list("item_id", "label")))
     return labels
 
 

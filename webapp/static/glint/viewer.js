@@ -70,6 +70,7 @@ export class Viewer {
     const thumbnail = card.querySelector("img");
     const link = this.dialog.querySelector(".name");
     link.href = card.querySelector(".open").href;
+    this.dialog.querySelector(".similar").href = `${link.href}similar/`;
     link.textContent = this.image.alt = thumbnail.alt;
     this.dialog.querySelector(".place").textContent = `· ${at + 1} of ${cards.length}${nextLink() ? "+" : ""}`;
     this.dialog.querySelector(".about").replaceChildren(...card.cloneNode(true).querySelectorAll(":scope > span"));
