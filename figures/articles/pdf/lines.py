@@ -54,7 +54,7 @@ def _continues(words: list[Line], word: Line) -> bool:
     gap = word.box.x0 - last.box.x1
     if len(words) <= 3 and FIGURE_LABEL.fullmatch(" ".join(w.text for w in words).rstrip(".:| ")):
         return -size < gap < 5 * size
-    if len(words) == 1 and last.text.isdigit() and gap > 0.7 * size:
+    if len(words) == 1 and last.text.isdigit() and last.size != word.size and gap > 0.7 * size:
         return False  # A manuscript's line number.
     return -2 * size < gap < _WIDEST_SPACE * size
 

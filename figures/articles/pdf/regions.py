@@ -43,7 +43,8 @@ def assign_regions(layout: Layout) -> tuple[dict[Caption, Rect], Rect | None]:
         place = layout.captions[caption]
         others = [region for other, region in regions.items() if other is not caption]
         walls = [wall for wall in barriers + others if wall != place]
-        limit = _own_side(place, seed.side, layout.sheet)
+        beside = place.x_overlap(regions[caption]) <= 0
+        limit = _own_side(place, "left" if beside else seed.side, layout.sheet)
         drawings = [drawing for drawing in free if limit.holds(drawing)]
         scraps = [scrap for scrap in layout.scraps if limit.holds(scrap)]
         region = _grow(regions[caption], drawings, scraps, walls)
