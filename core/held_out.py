@@ -1,13 +1,13 @@
 """One method's scores on the test parts of an experiment, at all its operating points."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from core.method import Changes, Method
-from core.metrics import Estimate, area_under_curve, cells_of, rates
+from core.metrics import Estimate, area_under_curve, cells_of, count_cells, rates, sweep
 from core.samples import Samples
 
 
@@ -62,6 +62,13 @@ class HeldOut:
             parts[0].curves,
         )
 
+    def only(self, wanted: np.ndarray) -> "HeldOut":
+        """The verdicts on the items where `wanted` is true."""
+        kept = wanted[self.items]
+        return replace(
+            self, items=self.items[kept], splits=self.splits[kept], scores=self.scores[:, kept]
+        )
+
     def margins(self, point: int) -> np.ndarray:
         """Each score less its threshold: zero or more is a positive verdict."""
         return self.scores[self.curves[point]] - self.thresholds[:, point][self.splits]
@@ -79,6 +86,18 @@ class HeldOut:
 
     def cells(self, point: int, positive: np.ndarray) -> np.ndarray:
         return cells_of(positive[self.items], self.margins(point) >= 0)
+
+    def sweep(self, point: int, positive: np.ndarray) -> np.ndarray:
+        """The curve through a point, whose area is `auc`."""
+        return sweep(positive[self.items], self.margins(point))
+
+    def tally(self, point: int, positive: np.ndarray) -> np.ndarray:
+        """(items, 4): how often each item fell in each cell."""
+        return count_cells(self.cells(point, positive), self.items, len(positive))
+
+    def right(self, point: int, positive: np.ndarray) -> np.ndarray:
+        """The share of each item's verdicts that were right; NaN for one never tested."""
+        return self.per_item((self.margins(point) >= 0) == positive[self.items], len(positive))
 
     def confusion(self, positive: np.ndarray) -> np.ndarray:
         """(points, 4) counts of verdicts, in the order of metrics.CELLS."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 RESAMPLES = 1000
+CURVE_POINTS = 400
 CELLS = ("tp", "fn", "fp", "tn")
 # Each rate is (sum of these cells) / (sum of those).
 RATES = {
@@ -22,6 +23,12 @@ class Estimate(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.value:.1%} ({self.low:.1%} to {self.high:.1%})"
+
+    @property
+    def in_points(self) -> str:
+        """For a difference between two rates."""
+        value, low, high = (f"{100 * share:+.1f}".replace("-", "−") for share in self)
+        return f"{value} points ({low} to {high})"
 
 
 def cells_of(positive: np.ndarray, called: np.ndarray) -> np.ndarray:
@@ -41,9 +48,7 @@ def rates(positive: np.ndarray, called: np.ndarray, groups: np.ndarray) -> dict[
     for name, (hits, trials) in RATES.items():
         value, low, high = estimate(hits, trials)
         if low == high:
-            # No resample differs, which says little when groups are few. Allow for as many
-            # unlike groups as could go unseen (the exact binomial bound for none in n).
-            unseen = 1 - 0.025 ** (1 / np.count_nonzero(counts[:, trials].sum(1)))
+            unseen = _unseen(int(np.count_nonzero(counts[:, trials].sum(1))))
             low, high = float(value * (1 - unseen)), float(value + (1 - value) * unseen)
         result[name] = Estimate(value, low, high)
     return result
@@ -55,7 +60,12 @@ def paired_difference(right_a: np.ndarray, right_b: np.ndarray, groups: np.ndarr
     Each entry is the share of an item's verdicts that were right, from 0 to 1.
     """
     totals = np.stack([np.bincount(groups, right_a - right_b), np.bincount(groups)], 1)
-    return _bootstrap(totals[totals[:, 1] > 0])([0], [1])
+    totals = totals[totals[:, 1] > 0]
+    value, low, high = _bootstrap(totals)([0], [1])
+    if low == high:
+        unseen = _unseen(len(totals))
+        low, high = value - (1 + value) * unseen, value + (1 - value) * unseen
+    return Estimate(value, low, high)
 
 
 def area_under_curve(positive: np.ndarray, scores: np.ndarray) -> float:
@@ -65,9 +75,35 @@ def area_under_curve(positive: np.ndarray, scores: np.ndarray) -> float:
     return float(below / (2 * len(positives) * len(negatives)))
 
 
+def sweep(positive: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """(cuts, 2) true and false positives as the cut falls, from none to all.
+
+    However many scores there are, about CURVE_POINTS cuts are kept, evenly along the ROC curve.
+    """
+    order = np.argsort(-scores)
+    ends = np.flatnonzero(np.r_[np.diff(scores[order]) != 0, True])
+    hits = np.cumsum(positive[order])[ends]
+    counts = np.r_[[[0, 0]], np.stack([hits, ends + 1 - hits], 1)]
+    step = np.floor((counts / counts[-1]).mean(1) * CURVE_POINTS)
+    return counts[np.r_[True, np.diff(step) > 0]]
+
+
+def count_cells(cells: np.ndarray, owners: np.ndarray, count: int) -> np.ndarray:
+    """(count, 4): how many of each owner's verdicts fell in each cell."""
+    return np.bincount(owners * 4 + cells, minlength=4 * count).reshape(-1, 4)
+
+
 def _count(cells: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    counts = np.bincount(groups * 4 + cells, minlength=4 * (groups.max() + 1)).reshape(-1, 4)
+    counts = count_cells(cells, groups, groups.max() + 1)
+    # Narrow integers sort in linear time.
+    counts = counts.astype(np.min_scalar_type(counts.max()))
     return counts[counts.any(1)]
+
+
+def _unseen(groups: int) -> float:
+    """That no resample differs says little when groups are few. This share of unlike groups could
+    go unseen (the exact binomial bound for none in n)."""
+    return 1 - 0.025 ** (1 / groups)
 
 
 def _bootstrap(per_group: np.ndarray) -> Callable[[list[int], list[int]], Estimate]:

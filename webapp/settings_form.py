@@ -46,6 +46,20 @@ class SettingsForm(forms.Form):
         return [field for field in self if field.name not in self.settings_type.basic]
 
 
+def in_words(settings_type: type[Settings], values: Mapping[str, Any]) -> dict[str, str]:
+    """Settings by their titles, as the form shows them."""
+    fields = settings_type.model_fields
+    return {fields[k].title or k: _word(value) for k, value in values.items() if k in fields}
+
+
+def _word(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "automatic" if value is None else str(value)
+
+
 def _field(info: FieldInfo, schema: dict[str, Any]) -> forms.Field:
     # An optional setting is "anyOf" its type and null; an empty box leaves it to training.
     optional = "anyOf" in schema

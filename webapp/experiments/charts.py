@@ -1,11 +1,17 @@
+from collections import defaultdict
 from itertools import groupby
 from typing import Any
 
-from webapp.charts import Chart, axis, text
-from webapp.experiments.models import Result
+from core.metrics import Estimate
+from webapp.charts import Chart, axis, series_line, text, with_intervals
+from webapp.experiments.comparison import Comparison, Line
+from webapp.experiments.models import LearningCurve, Result
 from webapp.experiments.review import describe_point
 
-SHARE: dict[str, Any] = {"range": [-0.02, 1.02], "tickformat": ".0%", "hoverformat": ".1%"}
+PERCENT: dict[str, Any] = {"tickformat": ".0%", "hoverformat": ".1%"}
+SHARE: dict[str, Any] = {"range": [-0.02, 1.02], **PERCENT}
+ROC_AXES = axis("False positives (1 − specificity)", **SHARE), axis("Sensitivity", **SHARE)
+LEGEND = {"showlegend": True, "legend": {"font": {"size": 11}}}
 
 
 def roc(result: Result) -> Chart:
@@ -20,10 +26,87 @@ def roc(result: Result) -> Chart:
                 "mode": "lines+markers",
                 "x": [fp / (fp + tn) for _, _, fp, tn in counts],
                 "y": [tp / (tp + fn) for tp, fn, _, _ in counts],
-                "text": [text(describe_point(point)) for point in points],
+                "text": [text(describe_point(result, index)) for index in indices],
                 "customdata": indices,
                 "hovertemplate": "%{text}<br>sensitivity %{y}, false positives %{x}<extra></extra>",
             }
         )
-    x, y = axis("False positives (1 − specificity)", **SHARE), axis("Sensitivity", **SHARE)
-    return Chart("ROC", x, y, traces, {"showlegend": len(traces) > 1})
+    legend = {"x": 0.98, "y": 0.04, "xanchor": "right", "yanchor": "bottom"}
+    return Chart("ROC", *ROC_AXES, traces, {"showlegend": len(traces) > 1, "legend": legend})
+
+
+def overlaid_roc(comparison: Comparison) -> Chart:
+    traces = []
+    for index, line in enumerate(comparison.lines):
+        positives, negatives = line.curve[-1]
+        points = [(fp / negatives, tp / positives) for tp, fp in line.curve]
+        traces.append(_curve(index, line, points))
+    return Chart("ROC", *ROC_AXES, traces, LEGEND)
+
+
+def precision_recall(comparison: Comparison) -> Chart:
+    traces = [
+        _curve(index, line, [(tp / line.curve[-1][0], tp / (tp + fp)) for tp, fp in line.curve[1:]])
+        for index, line in enumerate(comparison.lines)
+    ]
+    x, y = axis("Recall (sensitivity)", **SHARE), axis("Precision", **SHARE)
+    return Chart("Precision and recall", x, y, traces, LEGEND)
+
+
+def _curve(index: int, line: Line, points: list[tuple[float, float]]) -> dict[str, Any]:
+    return {
+        "name": text(line.title),
+        "mode": "lines",
+        "line": series_line(index),
+        "x": [round(x, 5) for x, _ in points],
+        "y": [round(y, 5) for _, y in points],
+        "hoverlabel": {"namelength": -1},
+    }
+
+
+def vocabulary(comparison: Comparison) -> Chart:
+    """A series for each set of rows that differ in vocabulary size alone."""
+    series = defaultdict(list)
+    for line in comparison.lines:
+        others = dict(line.result.settings)
+        if others.pop("vocabulary", None):
+            series[line.result.experiment_id, line.result.method, repr(others)].append(line)
+    traces = []
+    for index, ((experiment, method, _), lines) in enumerate(series.items()):
+        lines.sort(key=lambda line: line.result.settings["vocabulary"])
+        name = f"#{experiment} {method}" if comparison.experiments[1:] else method
+        style = {"mode": "lines+markers", "line": series_line(index)}
+        sizes = [line.result.settings["vocabulary"] for line in lines]
+        ours = with_intervals([line.rates["accuracy"] for line in lines])
+        traces.append({"name": name, "x": sizes, **style, **ours})
+        if paper := [line.result for line in lines if line.result.paper_accuracy]:
+            traces.append(
+                {
+                    "name": f"{method}, the paper on ImageCLEF 2015",
+                    "x": [result.settings["vocabulary"] for result in paper],
+                    "y": [result.paper_accuracy for result in paper],
+                    "mode": "lines+markers",
+                    "line": series_line(index) | {"dash": "dot"},
+                    "marker": {"symbol": "circle-open"},
+                }
+            )
+    x, y = axis("Vocabulary size"), axis("Accuracy", **PERCENT)
+    return Chart("Accuracy against vocabulary size", x, y, traces, LEGEND)
+
+
+def of_comparison(comparison: Comparison) -> dict[str, Chart]:
+    """By their names in URLs."""
+    sizes = {result.settings.get("vocabulary") for result in comparison.results} - {None}
+    charts = {"vocabulary": vocabulary(comparison)} if len(sizes) > 1 else {}
+    return charts | {"roc": overlaid_roc(comparison), "precision": precision_recall(comparison)}
+
+
+def learning(curve: LearningCurve) -> Chart:
+    shared = {"x": [size["items"] for size in curve.sizes], "mode": "lines+markers"}
+    accuracy = with_intervals([Estimate(*size["accuracy"]) for size in curve.sizes])
+    traces = [
+        {"name": "Accuracy", **shared, **accuracy},
+        {"name": "AUC", **shared, "y": [size["auc"] for size in curve.sizes]},
+    ]
+    x, y = axis("Training items", rangemode="tozero"), axis("On held-out items", **PERCENT)
+    return Chart("Learning curve", x, y, traces, LEGEND)

@@ -1,5 +1,6 @@
 """A result at one operating point: its rates, confusion matrix and cases."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,9 +9,18 @@ import numpy as np
 
 from core.errors import GlintError
 from core.labels import NEGATIVE_LABEL, POSITIVE_LABEL
-from core.metrics import CELLS, Estimate
+from core.metrics import CELLS, RATES, Estimate
+from glint.methods import method_type
+from webapp import store
 from webapp.datasets.items import Card, cards
+from webapp.datasets.models import Dataset, Item
 from webapp.experiments.models import Result
+from webapp.settings_form import in_words
+from webapp.snapshots.models import LABEL_CODES
+
+CASES_PER_PAGE = 60
+# With more items than this, the job works out every point's digest ahead.
+MOST_ON_REQUEST = 20_000
 
 
 class Cell(NamedTuple):
@@ -19,10 +29,83 @@ class Cell(NamedTuple):
     verdict: str
     # Items, where one that repeats disagree on is shared between two cells.
     items: float
+    # Items that fell here at least once.
+    cases: int
 
 
-def describe_point(point: dict[str, Any]) -> str:
-    return ", ".join(f"{name.replace('_', ' ')} {v:g}" for name, v in point["changes"].items())
+class Case(NamedTuple):
+    """An item of a snapshot, with a held-out verdict to show in place of its latest prediction."""
+
+    id: int
+    label: str
+    verdict: str
+    score: float
+    note: str
+
+
+def describe_point(result: Result, point: int) -> str:
+    words = in_words(method_type(result.method).settings_type, result.points[point]["changes"])
+    return ", ".join(f"{title[0].lower()}{title[1:]} {value}" for title, value in words.items())
+
+
+def case_cards(dataset: Dataset, cases: Sequence[Case]) -> list[Card]:
+    """Each says what became of its item since the snapshot. Purged items drop out."""
+    by_id = {case.id: case for case in cases}
+    archived = dict(Item.objects.filter(pk__in=by_id).values_list("pk", "archived"))
+    shown = []
+    for card in cards(dataset, list(by_id)):
+        case = by_id[card.id]
+        notes = [
+            case.note,
+            f"was {case.label}" * (card.label != case.label),
+            "archived" * archived.get(card.id, False),
+        ]
+        note = "; ".join(filter(None, notes))
+        shown.append(card._replace(predicted=case.verdict, score=case.score, flags="", note=note))
+    return shown
+
+
+class Verdicts:
+    """Goes through every held-out verdict at a point, so its cost grows with the snapshot."""
+
+    def __init__(self, result: Result, point: int) -> None:
+        self.frozen, self.held_out, self.point = result.experiment.frozen, result.held_out, point
+        held_out, positive = self.held_out, self.frozen.positive
+        self.tally = held_out.tally(point, positive)
+        self.tests = np.bincount(held_out.items, minlength=len(positive))
+        self.scores = held_out.per_item(held_out.scores[held_out.curves[point]], len(positive))
+        margins = held_out.per_item(held_out.margins(point), len(positive))
+        self.toward_truth = np.where(positive, margins, -margins)
+
+    def cases(self, cell: int, start: int) -> np.ndarray:
+        """A page of a cell's items, worst first: the surest of the wrong verdicts, or the narrowest
+        of the right ones. Rows of id, label code, score, times in the cell and times tested;
+        zeros fill the page."""
+        fell, stop = np.flatnonzero(self.tally[:, cell]), start + CASES_PER_PAGE
+        if len(fell) > stop:
+            margins = self.toward_truth[fell]
+            fell = fell[margins <= np.partition(margins, stop)[stop]]
+        places = fell[np.argsort(self.toward_truth[fell], kind="stable")][start:stop]
+        frozen = self.frozen
+        columns = frozen.ids, frozen.label_codes, self.scores, self.tally[:, cell], self.tests
+        page = np.zeros((CASES_PER_PAGE, len(columns)))
+        page[: len(places)] = np.stack([column[places] for column in columns], 1)
+        return page
+
+    def digest(self) -> dict[str, np.ndarray]:
+        """All that a point's page shows at first."""
+        rates = self.held_out.rates(self.point, self.frozen.positive, self.frozen.groups)
+        return {
+            "rates": np.array(list(rates.values())),
+            "items": (1 / self.tests.clip(1)) @ self.tally,
+            "lengths": np.count_nonzero(self.tally, axis=0),
+            "cases": np.stack([self.cases(cell, 0) for cell in range(len(CELLS))]),
+        }
+
+
+def digests(result: Result) -> dict[str, np.ndarray]:
+    each = [Verdicts(result, point).digest() for point in range(len(result.points))]
+    return {name: np.stack([digest[name] for digest in each]) for name in each[0]}
 
 
 @dataclass
@@ -31,16 +114,14 @@ class Review:
     point: int
 
     def __post_init__(self) -> None:
-        if not self.result.experiment.done:
-            raise GlintError("This experiment has not finished.")
+        self.result.experiment.require_done()
         if not 0 <= self.point < len(self.result.points):
             raise GlintError("This result has no such operating point.")
-        self.frozen = self.result.experiment.frozen
-        self.held_out = self.result.held_out
+        self.dataset = self.result.experiment.dataset
 
     @property
     def title(self) -> str:
-        return describe_point(self.result.points[self.point])
+        return describe_point(self.result, self.point)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -48,52 +129,40 @@ class Review:
 
     @cached_property
     def rates(self) -> dict[str, Estimate]:
-        return self.held_out.rates(self.point, self.frozen.positive, self.frozen.groups)
-
-    @cached_property
-    def tests(self) -> np.ndarray:
-        """How often each item of the snapshot was held out."""
-        return np.bincount(self.held_out.items, minlength=len(self.frozen.ids))
+        return dict(zip(RATES, map(Estimate._make, self._digest["rates"].tolist()), strict=True))
 
     @cached_property
     def cells(self) -> dict[str, Cell]:
-        kind = self.result.experiment.dataset.kind
-        names = POSITIVE_LABEL[kind], NEGATIVE_LABEL[kind]
-        counts = np.bincount(self._cell_of_verdict, 1 / self.tests[self.held_out.items], 4)
+        names = POSITIVE_LABEL[self.dataset.kind], NEGATIVE_LABEL[self.dataset.kind]
+        items, lengths = self._digest["items"].tolist(), self._digest["lengths"].tolist()
         return {
-            key: Cell(key, names[k // 2], names[k % 2], round(float(counts[k]), 1))
+            key: Cell(key, names[k // 2], names[k % 2], round(items[k], 1), lengths[k])
             for k, key in enumerate(CELLS)
         }
 
-    def cases(self, cell: str) -> np.ndarray:
-        """Places in the snapshot of the items that fell in a cell, worst first: the surest of the
-        wrong verdicts, or the narrowest of the right ones."""
-        fell = np.flatnonzero(self._times_in(cell))
-        margins = self.held_out.per_item(self.held_out.margins(self.point), len(self.tests))
-        toward_truth = np.where(self.frozen.positive, margins, -margins)
-        return fell[np.argsort(toward_truth[fell], kind="stable")]
-
-    def case_cards(self, cell: str, places: np.ndarray) -> list[Card]:
-        """Cards with the held-out verdict in place of the latest prediction."""
-        times = self._times_in(cell)
-        curve = self.held_out.scores[self.held_out.curves[self.point]]
-        scores = self.held_out.per_item(curve, len(self.tests))
-        place_of = dict(zip(self.frozen.ids[places].tolist(), places.tolist(), strict=True))
-        shown = []
-        for card in cards(self.result.experiment.dataset, list(place_of)):
-            place, notes = place_of[card.id], []
-            if times[place] < self.tests[place]:
-                notes.append(f"in {times[place]} of {self.tests[place]} tests")
-            if card.label != self.frozen.labels[place]:
-                notes.append(f"was {self.frozen.labels[place]}")
-            verdict = {"predicted": self.cells[cell].verdict, "score": scores[place], "flags": ""}
-            shown.append(card._replace(**verdict, note="; ".join(notes)))
-        return shown
+    def cases(self, cell: str, start: int = 0) -> list[Case]:
+        """A page of the items that fell in a cell, worst first."""
+        index, verdict = CELLS.index(cell), self.cells[cell].verdict
+        rows = self.verdicts.cases(index, start) if start else self._digest["cases"][index]
+        return [
+            Case(
+                int(pk),
+                LABEL_CODES[int(code)],
+                verdict,
+                score,
+                f"in {times:g} of {tests:g} tests" * (times < tests),
+            )
+            for pk, code, score, times, tests in rows.tolist()
+            if times
+        ]
 
     @cached_property
-    def _cell_of_verdict(self) -> np.ndarray:
-        return self.held_out.cells(self.point, self.frozen.positive)
+    def verdicts(self) -> Verdicts:
+        return Verdicts(self.result, self.point)
 
-    def _times_in(self, cell: str) -> np.ndarray:
-        inside = self.held_out.items[self._cell_of_verdict == CELLS.index(cell)]
-        return np.bincount(inside, minlength=len(self.tests))
+    @cached_property
+    def _digest(self) -> dict[str, np.ndarray]:
+        if not self.result.digests:
+            return self.verdicts.digest()
+        stored = store.read_arrays(self.dataset.file_path(self.result.digests))
+        return {name: arrays[self.point] for name, arrays in stored.items()}

@@ -4,10 +4,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from core.errors import GlintError
-from glint.evaluation import Protocol, Row
+from glint.evaluation import Protocol, Row, table_one_protocol, table_one_rows
 from glint.methods import kind_of
 from webapp.datasets.models import Dataset
-from webapp.experiments.models import Experiment, Result
+from webapp.experiments.models import Experiment, LearningCurve, Result
 from webapp.jobs import services as jobs
 from webapp.jobs.models import Lane
 from webapp.snapshots.models import Snapshot
@@ -66,6 +66,39 @@ def start_experiment(
         Result.objects.bulk_create(results)
         jobs.show_result_at(job, experiment.get_absolute_url())
     return experiment
+
+
+def start_table_one(dataset: Dataset, by_article: bool, author: User | None) -> Experiment:
+    """The figure paper's whole study, split by article or, as the paper did, at random."""
+    protocol = table_one_protocol().changed({"by_group": by_article})
+    name = f"Table I, split {'by article' if by_article else 'at random'}"
+    return start_experiment(dataset, table_one_rows(), protocol, author, name)
+
+
+@transaction.atomic
+def start_learning_curve(result: Result, author: User | None) -> LearningCurve:
+    experiment = result.experiment
+    experiment.require_done()
+    if experiment.version_id:
+        raise GlintError("A test of a finished model trains nothing, so it has no learning curve.")
+    experiment.dataset.lock()
+    if known := LearningCurve.objects.filter(result=result).first():
+        return known
+    title, request = f"Learning curve: {result}", {"result": result.pk}
+    job, _ = jobs.submit("learning_curve", title, experiment.dataset, author, request, Lane.LONG)
+    curve = LearningCurve.objects.create(result=result, job=job)
+    jobs.show_result_at(job, curve.get_absolute_url())
+    return curve
+
+
+def annotate(experiment: Experiment, name: str, notes: str) -> None:
+    experiment.name, experiment.notes = name, notes
+    experiment.save(update_fields=["name", "notes"])
+
+
+def set_archived(experiment: Experiment, archived: bool) -> None:
+    experiment.archived = archived
+    experiment.save(update_fields=["archived"])
 
 
 def check_kind(method: str, dataset: Dataset) -> None:

@@ -33,6 +33,8 @@ class ModelVersion(Guarded):
     result = models.ForeignKey(Result, models.SET_NULL, null=True, related_name="versions")
     job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="version")
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # The name of the file, if it was uploaded. Its card is then its maker's word alone.
+    uploaded_as = models.CharField(max_length=255, blank=True)
     archived = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
 
@@ -41,16 +43,33 @@ class ModelVersion(Guarded):
         constraints = [models.UniqueConstraint("project", "number", name="one_version_per_number")]
 
     def __str__(self) -> str:
-        return "starter" if self.number == STARTER_NUMBER else f"v{self.number} {self.method}"
+        """What goes beside its results, wherever they show."""
+        return f"{self.name} (trained on synthetic data)" if self.synthetic else self.name
 
     def get_absolute_url(self) -> str:
         return reverse("model", args=[self.pk])
+
+    @property
+    def name(self) -> str:
+        return "starter" if self.is_starter else f"v{self.number} {self.method}"
+
+    @property
+    def is_starter(self) -> bool:
+        return self.number == STARTER_NUMBER
+
+    @property
+    def synthetic(self) -> bool:
+        return bool(self.card.get("synthetic"))
 
     @property
     def path(self) -> Path:
         if not self.file:
             raise GlintError(f"{self} has not finished training.")
         return store.path(self.project_id, self.file)
+
+    @property
+    def remembers_training(self) -> bool:
+        return len(self.load().seen) > 0
 
     def load(self) -> Model:
         return _load(self.path)
@@ -59,6 +78,25 @@ class ModelVersion(Guarded):
 @lru_cache(maxsize=4)
 def _load(path: Path) -> Model:
     return load_model(path)
+
+
+class Promotion(Guarded):
+    """A version became a dataset's default model."""
+
+    project_path = "dataset__project"
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="promotions")
+    version = models.ForeignKey(ModelVersion, models.CASCADE, related_name="promotions")
+    previous = models.ForeignKey(ModelVersion, models.SET_NULL, null=True, related_name="+")
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+    undone = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.version} for {self.dataset}"
 
 
 class Run(Guarded):

@@ -1,19 +1,18 @@
 """Snapshot, features, splits, a fit per split, and the summary."""
 
-from pathlib import Path
-
 import numpy as np
 
-from core.held_out import HeldOut, own_point, points_of
+from core.held_out import own_point, points_of
 from core.method import Extractor
-from core.splits import Split
 from detection.exposure import ClippedShare
 from glint import evaluation
 from webapp import store
+from webapp.experiments import review
 from webapp.experiments.models import Experiment
 from webapp.jobs.models import Job
 from webapp.labels.models import Source
 from webapp.snapshots import services as snapshots
+from workers import parts
 from workers.features import feature_stage, snapshot_samples
 from workers.stage import Payload, Save, Stage
 
@@ -43,25 +42,33 @@ def clipped_shares(experiment: Experiment) -> np.ndarray | None:
     return None
 
 
-def split(job: Job, payload: Payload) -> Save:
-    experiment, frozen = job.experiment, job.experiment.frozen
+def plan_splits(experiment: Experiment) -> evaluation.Plan:
+    frozen = experiment.frozen
     testable = None if experiment.test_on_model_labels else ~frozen.came_from(Source.MODEL)
-    plan = evaluation.plan_splits(
+    return evaluation.plan_splits(
         frozen.labels, frozen.groups, experiment.protocol, clipped_shares(experiment), testable
     )
-    for number, parts in enumerate(plan.splits):
-        _write(_scratch(job, f"split-{number}"), parts._asdict())
 
-    def save() -> None:
-        experiment.left_out = plan.left_out
-        experiment.save(update_fields=["left_out"])
 
-    return save
+def split(job: Job, payload: Payload) -> Save:
+    plan = plan_splits(job.experiment)
+    parts.write_splits(job, plan.splits)
+    return note_test_items(job.experiment, plan)
+
+
+def note_test_items(experiment: Experiment, plan: evaluation.Plan) -> Save:
+    tested = np.unique(np.concatenate([split.test for split in plan.splits]))
+    experiment.left_out = plan.left_out
+    experiment.tested = {"all": len(tested)} | {
+        source.value: int(experiment.frozen.came_from(source)[tested].sum())
+        for source in (Source.QUEUE, Source.MODEL)
+    }
+    return lambda: experiment.save(update_fields=["left_out", "tested"])
 
 
 def plan_fits(job: Job) -> list[Payload]:
     rows = [result.row for result in job.experiment.results.all()]
-    return [task._asdict() for task in evaluation.plan_tasks(rows, _split_count(job))]
+    return [task._asdict() for task in evaluation.plan_tasks(rows, parts.split_count(job))]
 
 
 def fit(job: Job, payload: Payload) -> None:
@@ -70,50 +77,39 @@ def fit(job: Job, payload: Payload) -> None:
     results = list(experiment.results.all())
     rows = [results[index].row for index in task.rows]
     samples = snapshot_samples(experiment.snapshot, rows[0].method.extractor)
-    parts = Split(**store.read_arrays(_scratch(job, f"split-{task.split}")))
-    scored = evaluation.score_split(rows, samples, parts, experiment.protocol.seed)
+    split = parts.read_split(job, task.split)
+    scored = evaluation.score_split(rows, samples, split, experiment.protocol.seed)
     for index, held_out in zip(task.rows, scored, strict=True):
-        _write(_scratch(job, f"scores-{index}-{task.split}"), vars(held_out))
+        parts.write_scores(job, index, task.split, held_out)
 
 
 def summarise(job: Job, payload: Payload) -> Save:
-    frozen, results = job.experiment.frozen, list(job.experiment.results.all())
-    for index, result in enumerate(results):
-        files = [_scratch(job, f"scores-{index}-{number}") for number in range(_split_count(job))]
-        held_out = HeldOut.join([HeldOut(**store.read_arrays(file)) for file in files])
-        row, counts = result.row, held_out.confusion(frozen.positive).tolist()
-        result.file = store.put(job.project_id, store.encode_arrays(vars(held_out)))
-        result.summary = evaluation.summarise(row, held_out, frozen.positive, frozen.groups)
-        result.own_point = own_point(row.method)
-        result.points = [
-            {"title": point.title, "changes": point.changes, "counts": own}
-            for point, own in zip(points_of(row.method), counts, strict=True)
-        ]
-
-    def save() -> None:
-        for result in results:
-            result.save()
-
-    return save
+    frozen, result = job.experiment.frozen, job.experiment.results.all()[payload["row"]]
+    held_out = parts.read_scores(job, payload["row"])
+    assert held_out
+    row, counts = result.row, held_out.confusion(frozen.positive).tolist()
+    result.file = store.put(job.project_id, store.encode_arrays(vars(held_out)))
+    result.summary = evaluation.summarise(row, held_out, frozen.positive, frozen.groups)
+    result.own_point = own_point(row.method)
+    result.curve = held_out.sweep(result.own_point, frozen.positive).tolist()
+    result.points = [
+        {"title": point.title, "changes": point.changes, "counts": own}
+        for point, own in zip(points_of(row.method), counts, strict=True)
+    ]
+    if len(frozen.ids) > review.MOST_ON_REQUEST:
+        result.digests = store.put(job.project_id, store.encode_arrays(review.digests(result)))
+    return result.save
 
 
-def _scratch(job: Job, name: str) -> Path:
-    return store.scratch(job.scratch_name) / name
-
-
-def _split_count(job: Job) -> int:
-    return len(list(store.scratch(job.scratch_name).glob("split-*")))
-
-
-def _write(target: Path, arrays: dict[str, np.ndarray]) -> None:
-    with store.writing(target) as file:
-        file.write(store.encode_arrays(arrays))
-
-
+SUMMARY = Stage(
+    "Summing up",
+    summarise,
+    lambda job: [{"row": row} for row in range(job.experiment.results.count())],
+)
 STAGES = [
     Stage("Freezing the labels", take_snapshot),
     feature_stage(extractors, lambda job: job.experiment.frozen.ids.tolist()),
     Stage("Splitting", split),
     Stage("Training and testing", fit, plan_fits),
-    Stage("Summing up", summarise),
+    SUMMARY,
 ]

@@ -1,23 +1,62 @@
-// Ties the ROC chart to the operating point's menu: either one chooses, and both show it.
+// Ties together the ROC chart, the operating point's menu, the confusion matrix and the URL.
 
+const review = document.querySelector(".review");
 const roc = document.getElementById("roc");
-const menu = () => document.getElementById("point");
+const menu = document.getElementById("point");
+let cell = document.getElementById("cases").dataset.cell;
+let loading;
+
+async function show(page) {
+  const query = new URLSearchParams({ result: review.dataset.result, point: menu.value, cell, ...(page && { page }) });
+  history.replaceState(null, "", `?${query}`);
+  loading?.abort();
+  const { signal } = (loading = new AbortController());
+  review.setAttribute("aria-busy", "true");
+  try {
+    const response = await fetch(`${review.dataset.src}?${query}`, { signal, redirect: "error" });
+    if (!response.ok) throw new Error(response.statusText);
+    htmx.swap("#cases", await response.text(), { swapStyle: "outerHTML", settleDelay: 0 });
+    review.removeAttribute("aria-busy");
+    if (page) document.getElementById("cases").scrollIntoView();
+  } catch {
+    // The whole page, at the same address, says what is wrong.
+    if (!signal.aborted) location.reload();
+  }
+}
 
 function markChosen() {
   for (const trace of roc.data ?? []) {
-    const at = trace.customdata.indexOf(Number(menu().value));
+    const at = trace.customdata.indexOf(Number(menu.value));
     if (at < 0) continue;
     const ring = { xsizemode: "pixel", ysizemode: "pixel", x0: -9, x1: 9, y0: -9, y1: 9 };
-    const line = { color: roc.layout.font.color, width: 2 };
+    const line = { color: "#d55e00", width: 2.5 };
     Plotly.relayout(roc, { shapes: [{ type: "circle", xanchor: trace.x[at], yanchor: trace.y[at], ...ring, line }] });
   }
 }
 
-roc.addEventListener("chart-drawn", () => {
+function choosePoint() {
+  show();
+  markChosen();
+}
+
+menu.addEventListener("change", choosePoint);
+
+review.addEventListener("click", (event) => {
+  const link = event.target.closest(".confusion a, .pages a");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const query = new URL(link.href).searchParams;
+  cell = query.get("cell") ?? cell;
+  show(query.get("page"));
+});
+
+function wireChart() {
   markChosen();
   roc.on("plotly_click", ({ points }) => {
-    menu().value = points[0].customdata;
-    menu().dispatchEvent(new Event("change", { bubbles: true }));
+    menu.value = points[0].customdata;
+    choosePoint();
   });
-});
-document.addEventListener("change", ({ target }) => target === menu() && markChosen());
+}
+
+if (roc.data) wireChart();
+else roc.addEventListener("chart-drawn", wireChart);

@@ -1,0 +1,57 @@
+"""What the pages of experiments share."""
+
+from typing import Any
+
+from glint.evaluation import PAPER_SOURCE
+from webapp.datasets.models import Dataset
+from webapp.experiments.forms import NotesForm
+from webapp.experiments.models import Experiment, Result
+from webapp.experiments.review import Review
+from webapp.experiments.since import labels_since
+from webapp.projects.access import Role, fetch
+from webapp.requests import Request, whole_number
+
+
+def open_dataset(request: Request, pk: int, role: Role = Role.VIEWER) -> Dataset:
+    """Results give labels and predictions away, so each of these checks for a blind dataset."""
+    dataset = fetch(Dataset, request.user, pk, role)
+    dataset.require_sight(request.user)
+    return dataset
+
+
+def open_experiment(request: Request, pk: int, role: Role = Role.VIEWER) -> Experiment:
+    experiment = fetch(Experiment, request.user, pk, role)
+    experiment.dataset.require_sight(request.user)
+    return experiment
+
+
+def open_result(request: Request, pk: int, role: Role = Role.VIEWER) -> Result:
+    result = fetch(Result, request.user, pk, role)
+    result.experiment.dataset.require_sight(request.user)
+    result.experiment.require_done()
+    return result
+
+
+def review_of(request: Request, result: Result) -> Review:
+    return Review(result, whole_number(request.GET, "point", result.own_point))
+
+
+def within(dataset: Dataset) -> dict[str, Any]:
+    return {
+        "project": dataset.project,
+        "dataset": dataset,
+        "section": "experiments",
+        "paper_source": PAPER_SOURCE,
+    }
+
+
+def about(experiment: Experiment) -> dict[str, Any]:
+    """The context of experiments/base.html."""
+    results = list(experiment.results.only("experiment", "title"))
+    return within(experiment.dataset) | {
+        "experiment": experiment,
+        "results": results,
+        "several": len(results) > 1,
+        "since": experiment.snapshot and labels_since(experiment.snapshot),
+        "notes_form": NotesForm(initial={"name": experiment.name, "notes": experiment.notes}),
+    }
