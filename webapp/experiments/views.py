@@ -5,7 +5,7 @@ import secrets
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import F, FloatField, Max, Prefetch
-from django.db.models.fields.json import KT
+from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -41,7 +41,10 @@ def experiments(request: Request, pk: int) -> HttpResponse:
         sort = "-started"
     key, down = sort.removeprefix("-"), sort.startswith("-")
     column = COLUMNS[key][1]
-    best = {n: Max(Cast(KT(f"results__summary__{n}"), FloatField())) for n in ("accuracy", "auc")}
+    best = {
+        name: Max(Cast(KeyTextTransform(name, "results__summary"), FloatField()))
+        for name in ("accuracy", "auc")
+    }
     rows = (
         dataset.experiments.filter(archived=archived)
         .annotate(**best)
