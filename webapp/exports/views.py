@@ -18,8 +18,11 @@ def exports(request: Request, pk: int) -> HttpResponse:
         services.start_export(dataset, request.POST.get("format", ""), request.user)
         return redirect("exports", pk)
     rows = dataset.exports.select_related("job__author", "job__project").order_by("pk")
-    latest = {export.format: export for export in rows}
-    formats = [(key, format, latest.get(key)) for key, format in formats_for(dataset).items()]
+    jobs = {export.format: export.job for export in rows}
+    ready = {export.format: export for export in rows if export.file}
+    formats = [
+        (key, format, jobs.get(key), ready.get(key)) for key, format in formats_for(dataset).items()
+    ]
     context = {"project": dataset.project, "dataset": dataset, "formats": formats}
     return render(request, "exports/list.html", context)
 

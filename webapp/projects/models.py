@@ -35,3 +35,22 @@ class Membership(Guarded):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.project}"
+
+
+class Invitation(Guarded):
+    """A link that makes one person a member. Using or revoking it deletes the row."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    role = models.PositiveSmallIntegerField(choices=Role)
+    # Whom it is meant for, to tell invitations apart.
+    note = models.CharField(max_length=100, blank=True)
+    # The SHA-256 of the link's token.
+    digest = models.CharField(max_length=64, unique=True)
+    author = models.ForeignKey(User, models.PROTECT, related_name="+")
+    expires = models.DateTimeField()
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.project}"

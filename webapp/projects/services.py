@@ -16,10 +16,17 @@ def create_project(name: str, manager: User | None, description: str = "") -> Pr
     return project
 
 
+def describe_project(project: Project, name: str, description: str) -> None:
+    project.name, project.description = name, description
+    project.save(update_fields=["name", "description"])
+
+
 @transaction.atomic
 def set_role(project: Project, user: User, role: int | None) -> None:
     """Add, change or (with None) remove a member. Their labels stay."""
-    managers = project.memberships.select_for_update().filter(role=Role.MANAGER)
+    managers = project.memberships.select_for_update(of=["self"]).filter(
+        role=Role.MANAGER, user__is_active=True
+    )
     if role != Role.MANAGER and [membership.user_id for membership in managers] == [user.pk]:
         raise GlintError("A project needs a manager. Make someone else a manager first.")
     if role is None:

@@ -2,9 +2,14 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from webapp.datasets import purge
+from webapp.datasets.overview import balance_for
+from webapp.jobs.models import ACTIVE
 from webapp.projects import services
-from webapp.projects.access import fetch
+from webapp.projects.access import Role, fetch
+from webapp.projects.activity import recent_events
 from webapp.projects.models import Project
+from webapp.projects.next_step import next_step
 from webapp.requests import Request, posted
 
 
@@ -25,5 +30,26 @@ def projects(request: Request) -> HttpResponse:
 
 def project(request: Request, pk: int) -> HttpResponse:
     project = fetch(Project, request.user, pk)
-    context = {"project": project, "datasets": project.datasets.filter(archived=False)}
+    everything = list(project.datasets.all())
+    datasets = [dataset for dataset in everything if not dataset.archived]
+    purges = project.jobs.filter(kind=purge.DATASET_JOB, status__in=ACTIVE)
+    context = {
+        "project": project,
+        "datasets": [(dataset, balance_for(dataset, request.user)) for dataset in datasets],
+        "archived": [dataset for dataset in everything if dataset.archived],
+        "purging": set(purges.values_list("dataset_id", flat=True)),
+        "step": next_step(project, datasets, request.user),
+        "events": recent_events(project, datasets, request.user),
+    }
     return render(request, "projects/home.html", context)
+
+
+def project_settings(request: Request, pk: int) -> HttpResponse:
+    project = fetch(Project, request.user, pk, Role.MANAGER)
+    initial = {"name": project.name, "description": project.description}
+    form = ProjectForm(posted(request), initial=initial)
+    if form.is_valid():
+        services.describe_project(project, **form.cleaned_data)
+        return redirect(project)
+    context = {"project": project, "form": form, "section": "project"}
+    return render(request, "projects/settings.html", context)

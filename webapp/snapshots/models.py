@@ -60,3 +60,22 @@ class Snapshot(Guarded):
     @cached_property
     def frozen(self) -> Frozen:
         return Frozen(**store.read_arrays(self.dataset.file_path(self.file)))
+
+
+class DuplicateSearch(Guarded):
+    """The sets of near-identical items that a dataset had when it was last searched."""
+
+    project_path = "dataset__project"
+
+    dataset = models.OneToOneField(Dataset, models.CASCADE, related_name="duplicate_search")
+    # "ids", set after set, and the "bounds" between the sets.
+    file = store.StoredFileField()
+    searched = models.PositiveIntegerField()
+    sets = models.PositiveIntegerField()
+    members = models.PositiveIntegerField()
+    # Sets with more than one label. They come first.
+    conflicts = models.PositiveIntegerField()
+    created = models.DateTimeField(auto_now=True)
+
+    def __str__(self) -> str:
+        return f"Duplicates in {self.dataset}"

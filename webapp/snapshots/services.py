@@ -2,12 +2,28 @@ from collections import Counter
 
 import numpy as np
 from django.contrib.auth.models import User
+from django.db import transaction
+from django.urls import reverse
 
 from core.errors import GlintError
 from glint.evaluation import group_items
 from webapp import store
 from webapp.datasets.models import Dataset
+from webapp.jobs import services as jobs
+from webapp.jobs.models import Job
 from webapp.snapshots.models import LABEL_CODES, SOURCE_CODES, Snapshot
+
+JOB_KIND = "snapshot"
+
+
+@transaction.atomic
+def start_snapshot(dataset: Dataset, name: str, author: User | None) -> Job:
+    if dataset.snapshots.filter(name=name).exists():
+        raise GlintError(f"This dataset already has a snapshot named {name}.")
+    title = f"Take snapshot “{name}” of {dataset}"
+    job, _ = jobs.submit(JOB_KIND, title, dataset, author, {"name": name})
+    jobs.show_result_at(job, reverse("snapshots", args=[dataset.pk]))
+    return job
 
 
 def freeze(dataset: Dataset, author: User | None) -> Snapshot:

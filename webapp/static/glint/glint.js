@@ -46,7 +46,28 @@ document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-print]")) print();
   const remover = target.closest("[data-remove]");
   remover?.closest(remover.dataset.remove).remove();
+  const copier = target.closest("[data-copy]");
+  if (copier) copy(document.getElementById(copier.dataset.copy));
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target);
 });
+
+document.addEventListener("keydown", ({ key }) => {
+  const menu = key === "Escape" && document.querySelector(".menu[open]");
+  if (!menu) return;
+  menu.open = false;
+  menu.querySelector("summary").focus();
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+function copy(input) {
+  input.select();
+  // navigator.clipboard is missing on plain HTTP, which a lab's own network may well use.
+  toast(document.execCommand("copy") ? "Copied." : "Copy the selected text.");
+}
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = token;
