@@ -5,13 +5,11 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.urls import reverse
 
 from core.duplicates import Fingerprint
 from core.images import Image, preview
@@ -132,16 +130,6 @@ class Card(NamedTuple):
     caption: str
     picture: str
     note: str = ""
-
-    @property
-    def url(self) -> str:
-        return _item_url_pattern().format(self.id)
-
-
-@cache
-def _item_url_pattern() -> str:
-    """Reversing a URL for each card would take longer than fetching them all."""
-    return reverse("item", args=[0]).replace("/0/", "/{}/")
 
 
 def cards(dataset: Dataset, ids: Sequence[int]) -> list[Card]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, F, FilteredRelation, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from core.errors import GlintError
@@ -96,10 +96,10 @@ class ItemFilter:
         wanted = self.criteria
         items = Item.objects.filter(self._conditions())
         if self._person:
-            theirs = FilteredRelation("opinions", condition=Q(opinions__author_id=self._person))
-            items = items.annotate(theirs=theirs, opinion_item=F("theirs__item_id"))
-            said = {"theirs__label": self.label} if self.label is not None else {}
-            items = items.filter(theirs__dataset_id=self.dataset.pk, **said)
+            said = {"opinions__label": self.label} if self.label is not None else {}
+            items = items.filter(
+                opinions__dataset=self.dataset, opinions__author=self._person, **said
+            ).annotate(opinion_item=F("opinions__item_id"))
         elif self.blind and self.label == "":
             own = Opinion.objects.filter(item=OuterRef("pk"), author=self.user)
             items = items.filter(~Exists(own))

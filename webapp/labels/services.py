@@ -3,7 +3,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from core.errors import GlintError
@@ -97,12 +97,17 @@ def own_rows(dataset: Dataset, ids: Sequence[int], *fields: Any) -> list[tuple[A
 
 def _histories(ids: Sequence[int]) -> dict[int, list[Vote]]:
     histories: dict[int, list[Vote]] = {pk: [] for pk in ids}
-    events = LabelEvent.objects.filter(item_id__in=ids).values_list(
-        "pk", "item_id", "action__undone", "action__author_id", "action__label", "action__source"
-    )
-    for _, item_id, undone, author, label, source in sorted(events):
-        if not undone:
-            histories[item_id].append(Vote(author, label, source))
+    # In SQL, as building this query would be the largest part of saving one label.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT e.item_id, a.author_id, a.label, a.source FROM labels_labelevent e "
+            "JOIN labels_action a ON a.id = e.action_id "
+            f"WHERE e.item_id IN ({', '.join(['%s'] * len(ids))}) AND a.undone IS NULL "
+            "ORDER BY e.id",
+            list(ids),
+        )
+        for item_id, *vote in cursor.fetchall():
+            histories[item_id].append(Vote(*vote))
     return histories
 
 
