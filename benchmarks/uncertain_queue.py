@@ -76,6 +76,7 @@ def main() -> None:
     parser.add_argument("data", nargs="?", type=Path, default=Path("../shared/data"))
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--most", type=int, default=900, help="items of each set, at random")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     threadpool_limits(1)
@@ -83,6 +84,8 @@ def main() -> None:
         name = SETS[folder]
         extractor = make_method(name, {}).extractor
         collection = Collection([arguments.data / folder], kind_of(name))
+        drawn = np.random.default_rng(0).permutation(len(collection.entries))[: arguments.most]
+        collection.entries = [collection.entries[index] for index in sorted(drawn)]
         samples = labelled_samples(collection, [extractor])[extractor.key]
         report(folder, name, samples, Protocol(repeats=arguments.repeats, seed=arguments.seed))
 
