@@ -1,24 +1,68 @@
 """Image files to items."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from core.errors import GlintError, Problem
 from core.folders import Entry
-from core.images import AMBIGUOUS_PEAK, BIT_DEPTH_QUESTION, read_image
+from core.images import AMBIGUOUS_PEAK, BIT_DEPTH_QUESTION, Image, read_image
+from detection.find import find_objects
+from detection.find_boxes import thumbnail_side
+from detection.mask import MAX_SIDE
 from webapp.datasets.items import draft_item, save_drafts
+from webapp.datasets.models import Dataset
 from webapp.imports.services import report
 from webapp.jobs.models import Job
 from webapp.labels.models import Source
 from workers.kinds.importing.staging import read_listing, staged
 from workers.stage import Payload, Save, portions, previous_results
 
-CHUNK_IMAGES = {"objects": 500, "figures": 100}
+CHUNK_IMAGES = {"objects": 500, "figures": 100, "fields": 8}
+# An image with this many objects, and wider than this many thumbnails, is a whole field.
+FIELD_OBJECTS = 5
+FIELD_WIDTH = 8.5
+IS_A_FIELD = (
+    "This looks like a whole field, not the thumbnail of one object. Import it as whole fields "
+    "(--kind fields). If it is one large object, raise the dataset's object size first."
+)
+
+
+@dataclass
+class Reader:
+    """A chunk's images, one at a time. Unreadable ones are noted, and dim ones put off."""
+
+    job: Job
+    payload: Payload
+    problems: list[Problem] = field(default_factory=list)
+    # For `plan_dim`.
+    result: dict[str, Any] = field(default_factory=lambda: {"dim": [], "bright": False})
+
+    def __iter__(self) -> Iterator[tuple[Entry, Path, Image]]:
+        folder = staged(self.job)
+        for path, fields in self.payload["images"]:
+            entry = Entry(*fields)
+            try:
+                image = read_image(folder / path, self.job.dataset.bit_depth)
+            except GlintError as error:
+                self.problems.append(Problem(entry.name, str(error)))
+                continue
+            if image.white_assumed and self.payload["defer_dim"]:
+                if image.pixels.max() <= AMBIGUOUS_PEAK:
+                    self.result["dim"].append([path, fields])
+                    continue
+                self.result["bright"] = True
+            yield entry, folder / path, image
 
 
 def plan(job: Job) -> list[Payload]:
-    listing = read_listing(job)
-    images = [[listing.paths[entry[0]], entry] for entry in listing.entries]
-    return _payloads(job, images, defer_dim=True)
+    return plan_entries(job, read_listing(job).entries)
+
+
+def plan_entries(job: Job, entries: list) -> list[Payload]:
+    paths = read_listing(job).paths
+    return _payloads(job, [[paths[entry[0]], entry] for entry in entries], defer_dim=True)
 
 
 def plan_dim(job: Job) -> list[Payload]:
@@ -31,22 +75,13 @@ def plan_dim(job: Job) -> list[Payload]:
 
 
 def read(job: Job, payload: Payload) -> Save:
-    dataset, folder = job.dataset, staged(job)
-    drafts, problems, dim, bright = [], [], [], False
-    for path, fields in payload["images"]:
-        entry = Entry(*fields)
-        try:
-            image = read_image(folder / path, dataset.bit_depth)
-        except GlintError as error:
-            problems.append(Problem(entry.name, str(error)))
+    dataset, reader = job.dataset, Reader(job, payload)
+    drafts = []
+    for entry, path, image in reader:
+        if dataset.kind == Dataset.Kind.OBJECTS and _is_a_field(image, dataset.object_size):
+            reader.problems.append(Problem(entry.name, IS_A_FIELD))
             continue
-        if image.white_assumed and payload["defer_dim"]:
-            if image.pixels.max() <= AMBIGUOUS_PEAK:
-                dim.append([path, fields])
-                continue
-            bright = True
-        data = (folder / path).read_bytes()
-        draft = draft_item(dataset, entry.name, data, image, caption=entry.caption)
+        draft = draft_item(dataset, entry.name, path.read_bytes(), image, caption=entry.caption)
         draft.label, draft.group, draft.patient = entry.label, entry.group, entry.patient
         # Glint's exports say so, and a model's labels must not come back as people's.
         if entry.extra.get("label_source") == Source.MODEL:
@@ -57,12 +92,20 @@ def read(job: Job, payload: Payload) -> Save:
     def save() -> dict[str, Any]:
         added = save_drafts(dataset, drafts, job.author)
         tally = {f"{dataset.kind} added": added, "already there": len(drafts) - added}
-        report(job.upload, problems, tally)
-        return {"dim": dim, "bright": bright}
+        report(job.upload, reader.problems, tally)
+        return reader.result
 
     return save
 
 
+def _is_a_field(image: Image, object_size: int | None) -> bool:
+    side = max(image.pixels.shape[:2])
+    if side > MAX_SIDE:
+        return True
+    wide = side > FIELD_WIDTH * max(thumbnail_side(object_size), thumbnail_side())
+    return wide and len(find_objects(image, object_size)) >= FIELD_OBJECTS
+
+
 def _payloads(job: Job, images: list, defer_dim: bool) -> list[Payload]:
-    parts = portions(images, CHUNK_IMAGES[job.dataset.kind])
+    parts = portions(images, CHUNK_IMAGES["fields" if job.upload.as_fields else job.dataset.kind])
     return [{"images": part, "defer_dim": defer_dim} for part in parts]
