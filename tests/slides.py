@@ -2,8 +2,6 @@
 
 import math
 
-import pytest
-
 from detection.find_boxes import box_centres
 from detection.synthetic import write_slides
 from tests.lab import finished, import_folder, run_experiment
@@ -14,7 +12,7 @@ from webapp.registry.models import ModelVersion
 from webapp.registry.services import start_training
 
 
-def import_slides(lab, folder, slides, fields=1, name="Slides", seed=2):
+def import_slides(lab, folder, slides=2, fields=2, name="Slides", seed=2):
     """The dataset, with what was drawn in `truth`. Odd slides are positive."""
     dataset = create_dataset(lab.project, name, "objects", synthetic=True)
     dataset.truth = write_slides(folder, slides, fields, seed)
@@ -38,9 +36,3 @@ def train(dataset, method="polar-svm"):
     version = start_training(Review(result, result.own_point), None)
     finished(version.job)
     return ModelVersion.objects.get(pk=version.pk)
-
-
-@pytest.fixture
-def slides(lab, tmp_path):
-    """Two slides of two fields each, with no labels."""
-    return import_slides(lab, tmp_path / "slides", slides=2, fields=2)

@@ -2,10 +2,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.lab import client_for
-from tests.slides import import_slides, slides  # noqa: F401
+from tests.slides import import_slides
 
 
-def test_a_manager_changes_one_cell_and_no_other(lab, slides):
+def test_a_manager_changes_one_cell_and_no_other(lab, tmp_path):
+    slides = import_slides(lab, tmp_path / "slides")
     slide, manager = slides.groups.first(), client_for(lab.manager)
     url = f"/slides/{slide.pk}/edit/"
     assert manager.post(url, {"volume_ul": "0.25"}).status_code == 200
@@ -17,7 +18,8 @@ def test_a_manager_changes_one_cell_and_no_other(lab, slides):
     assert table[1] == f"{slide.name},,{slide.patient},{slide.red_cells},0.25"
 
 
-def test_bad_values_are_refused(lab, slides):
+def test_bad_values_are_refused(lab, tmp_path):
+    slides = import_slides(lab, tmp_path / "slides")
     slide, manager = slides.groups.first(), client_for(lab.manager)
     before = slides.groups.values().first()
     for changes in (
@@ -33,7 +35,8 @@ def test_bad_values_are_refused(lab, slides):
     assert slides.groups.values().first() == before
 
 
-def test_blind_labellers_do_not_see_a_slides_status(lab, slides):
+def test_blind_labellers_do_not_see_a_slides_status(lab, tmp_path):
+    slides = import_slides(lab, tmp_path / "slides")
     slides.blind = True
     slides.save(update_fields=["blind"])
     labeller = client_for(lab.labeller)
@@ -43,7 +46,8 @@ def test_blind_labellers_do_not_see_a_slides_status(lab, slides):
     assert labeller.get(f"/datasets/{slides.pk}/slides/?format=csv").status_code == 403
 
 
-def test_pages_take_no_more_queries_for_more_slides_and_fields(lab, slides, tmp_path):
+def test_pages_take_no_more_queries_for_more_slides_and_fields(lab, tmp_path):
+    slides = import_slides(lab, tmp_path / "slides")
     viewer = client_for(lab.viewer)
 
     def queries(dataset):

@@ -6,14 +6,15 @@ from core.images import Image, encode_image, read_image
 from detection.find_boxes import thumbnail_side
 from detection.synthetic import write_slides
 from tests.lab import client_for, finished, import_folder, run_jobs
-from tests.slides import slides  # noqa: F401
+from tests.slides import import_slides
 from webapp.datasets.services import create_dataset
 from webapp.labels.services import set_label
 from webapp.slides import services
 from webapp.slides.objects import add_object
 
 
-def test_finding_again_keeps_labels_and_added_objects(lab, slides):
+def test_finding_again_keeps_labels_and_added_objects(lab, tmp_path):
+    slides = import_slides(lab, tmp_path / "slides")
     field = slides.originals.first()
     labelled = list(field.items.values_list("pk", flat=True))
     set_label(slides, labelled, "hemozoin", lab.labeller)
@@ -36,14 +37,16 @@ def test_finding_again_keeps_labels_and_added_objects(lab, slides):
     assert list(slides.items.filter(kept__found=False)) == [added]
 
 
-def test_finding_again_at_the_same_size_changes_nothing(slides):
+def test_finding_again_at_the_same_size_changes_nothing(lab, tmp_path):
+    slides = import_slides(lab, tmp_path / "slides")
     slides.items.update(score=0.5)
     before = list(slides.items.order_by("pk").values())
     finished(services.find_again(slides, 12, None))
     assert list(slides.items.order_by("pk").values()) == before
 
 
-def test_only_one_change_runs_at_a_time_and_only_for_managers(lab, slides):
+def test_only_one_change_runs_at_a_time_and_only_for_managers(lab, tmp_path):
+    slides = import_slides(lab, tmp_path / "slides")
     url = f"/datasets/{slides.pk}/find-again/"
     assert client_for(lab.labeller).post(url, {"object_size": 9}).status_code == 403
     assert client_for(lab.manager).post(url, {"object_size": 2}).status_code == 400

@@ -64,7 +64,10 @@ def test_neither_folders_nor_tables_label_a_fields_objects(dataset, folder):
     upload = import_folder(dataset, folder, as_fields=True)
 
     assert set(dataset.items.values_list("label", flat=True)) == {""}
-    assert dict(dataset.groups.values_list("name", "status")) == {"Positive": "positive", "negative": ""}
+    assert dict(dataset.groups.values_list("name", "status")) == {
+        "Positive": "positive",
+        "negative": "",
+    }
     assert "not used" in problems(upload)["labels.csv"]
 
 

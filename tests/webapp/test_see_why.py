@@ -1,8 +1,8 @@
-import numpy as np
+import pytest
 
-from detection.explain import boundaries
+from detection.explain import boundaries, view_object
 from tests.lab import client_for, finished
-from tests.slides import slides, train  # noqa: F401
+from tests.slides import import_slides, train
 from webapp.registry.services import start_run
 from webapp.slides import evidence
 
@@ -16,11 +16,15 @@ def test_a_datasets_figures_show_its_objects_and_lead_to_them(lab, objects):
     assert {"hemozoin", "distractor", "threshold"} <= traces(viewer, url, 3).keys()
     colours = traces(viewer, url, 4)
     assert "colour threshold" in colours
-    assert 0.55 < np.median(colours["hemozoin"]["x"]) < 0.75
     page, picture = colours["hemozoin"]["customdata"][0]
-    assert viewer.get(page).context["item"].label == "hemozoin"
+    item = viewer.get(page).context["item"]
+    assert item.label == "hemozoin"
+    hue = view_object(item.read_image(), evidence.of_dataset(objects).cascade).hue
+    assert colours["hemozoin"]["x"][0] == pytest.approx(hue, abs=1e-4)
     assert viewer.get(picture)["Content-Type"] == "image/png"
-    assert viewer.get(url, {"figure": 5, "format": "csv"}).text.startswith("series,Asymmetry,Purity")
+    assert viewer.get(url, {"figure": 5, "format": "csv"}).text.startswith(
+        "series,Asymmetry,Purity"
+    )
     assert viewer.get(url, {"figure": 6}).status_code == 400
 
 
@@ -42,7 +46,8 @@ def test_a_cascades_page_and_its_objects_show_its_own_stages(lab, objects):
     assert traces(viewer, f"/models/{version.pk}/why/chart/", 4).keys() == {"colour threshold"}
 
 
-def test_unlabelled_objects_are_drawn_without_thresholds(lab, slides):
+def test_unlabelled_objects_are_drawn_without_thresholds(lab, tmp_path):
+    slides = import_slides(lab, tmp_path / "slides")
     viewer = client_for(lab.viewer)
     for figure in (4, 5):
         assert traces(viewer, f"/datasets/{slides.pk}/why/chart/", figure).keys() == {"no label"}
@@ -52,17 +57,16 @@ def test_unlabelled_objects_are_drawn_without_thresholds(lab, slides):
 def test_the_sample_is_bounded_and_spread_over_the_slides(objects, monkeypatch):
     monkeypatch.setattr(evidence, "PER_CLASS", 24)
     seen = evidence.of_dataset(objects)
-    distractors = [i.id for i, label in zip(seen.items, seen.labels, strict=True) if label == "distractor"]
+    distractors = [
+        i.id for i, label in zip(seen.items, seen.labels, strict=True) if label == "distractor"
+    ]
     assert len(distractors) <= 24
     assert objects.items.filter(pk__in=distractors).values("group").distinct().count() == 6
 
 
-def test_blind_labellers_see_the_steps_but_no_verdict(lab, objects):
+def test_blind_labellers_are_not_shown_why(lab, objects):
     objects.blind = True
     objects.save(update_fields=["blind"])
     labeller, item = client_for(lab.labeller), objects.items.first()
-    panel = labeller.get(f"/items/{item.pk}/why/").text
-    assert "Mask and centre" in panel
-    assert "stage" not in panel
-    for url in (f"/items/{item.pk}/why/chart/", f"/datasets/{objects.pk}/why/chart/"):
-        assert labeller.get(url).status_code == 403
+    for url in (f"/items/{item.pk}/why/", f"/datasets/{objects.pk}/why/"):
+        assert labeller.get(url).status_code == labeller.get(f"{url}chart/").status_code == 403

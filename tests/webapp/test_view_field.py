@@ -1,9 +1,10 @@
 from tests.lab import client_for
-from tests.slides import slides  # noqa: F401
+from tests.slides import import_slides
 from webapp.labels.services import set_label
 
 
-def test_a_labeller_adds_a_missed_object_once(lab, slides):
+def test_a_labeller_adds_a_missed_object_once(lab, tmp_path):
+    slides = import_slides(lab, tmp_path / "slides")
     field, labeller = slides.originals.first(), client_for(lab.labeller)
     url, before = f"/fields/{field.pk}/add/", slides.item_count
     assert client_for(lab.viewer).post(url, {"x": 511, "y": 380}).status_code == 403
@@ -17,7 +18,8 @@ def test_a_labeller_adds_a_missed_object_once(lab, slides):
     assert slides.item_count == before + 1
 
 
-def test_only_the_fields_own_objects_can_be_labelled_through_it(lab, slides):
+def test_only_the_fields_own_objects_can_be_labelled_through_it(lab, tmp_path):
+    slides = import_slides(lab, tmp_path / "slides")
     first, second = slides.originals.all()[:2]
     labeller, url = client_for(lab.labeller), f"/fields/{first.pk}/label/"
     own, other = first.items.first().pk, second.items.first().pk
@@ -27,7 +29,8 @@ def test_only_the_fields_own_objects_can_be_labelled_through_it(lab, slides):
     assert slides.items.exclude(label="").get().pk == own
 
 
-def test_a_blind_labeller_sees_only_their_own_labels(lab, slides):
+def test_a_blind_labeller_sees_only_their_own_labels(lab, tmp_path):
+    slides = import_slides(lab, tmp_path / "slides")
     field = slides.originals.first()
     ids = list(field.items.values_list("pk", flat=True))
     set_label(slides, ids, "hemozoin", lab.teammate)
@@ -41,7 +44,8 @@ def test_a_blind_labeller_sees_only_their_own_labels(lab, slides):
     assert "hemozoin" not in str(boxes)
 
 
-def test_outsiders_get_no_field(lab, slides):
+def test_outsiders_get_no_field(lab, tmp_path):
+    slides = import_slides(lab, tmp_path / "slides")
     for ending in ("", "picture/", "file/"):
         url = f"/fields/{slides.originals.first().pk}/{ending}"
         assert client_for(lab.viewer).get(url).status_code == 200

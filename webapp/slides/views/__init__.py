@@ -3,7 +3,7 @@ from typing import Any
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
-from webapp.datasets.models import Dataset
+from webapp.datasets.models import Dataset, Original
 from webapp.requests import Request
 
 
@@ -12,6 +12,11 @@ def dark_field(dataset: Dataset) -> Dataset:
     if dataset.kind != Dataset.Kind.OBJECTS:
         raise Http404
     return dataset
+
+
+def field_name(request: Request, field: Original) -> str:
+    """A blind labeller gets no file name: its folders may tell the slide's status."""
+    return f"Field {field.pk}" if field.dataset.blinds(request.user) else field.name
 
 
 def page(request: Request, template: str, dataset: Dataset, **context: Any) -> HttpResponse:

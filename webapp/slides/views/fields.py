@@ -10,12 +10,12 @@ from django.views.decorators.http import require_POST
 from core.errors import GlintError
 from webapp import responses
 from webapp.datasets.models import Item, Original
-from webapp.labels.models import LabelEvent, Source
 from webapp.labels.services import set_label
+from webapp.labels.sight import visible_labels
 from webapp.projects.access import Role, fetch
 from webapp.requests import Request, whole_number
 from webapp.slides import objects
-from webapp.slides.views import dark_field, page
+from webapp.slides.views import dark_field, field_name, page
 
 # Larger fields are shown reduced. Their boxes stay in the field's own pixels.
 DISPLAY_SIDE = 6000
@@ -36,6 +36,7 @@ def viewer(request: Request, pk: int) -> HttpResponse:
         "field",
         field.dataset,
         field=field,
+        name=field_name(request, field),
         boxes=_boxes(request, field),
         previous=siblings.filter(earlier).last(),
         next=siblings.exclude(earlier).exclude(pk=field.pk).first(),
@@ -50,6 +51,7 @@ def picture(request: Request, pk: int) -> HttpResponse:
 
 def file(request: Request, pk: int) -> FileResponse:
     field = _field(request, pk)
+    field.dataset.require_sight(request.user)
     return responses.download(field.dataset.file_path(field.file), field.name)
 
 
@@ -77,20 +79,13 @@ def _boxes(request: Request, field: Original, **only: int) -> list[dict[str, Any
     """From top to bottom. Under blinding they hold the user's own labels, and no predictions."""
     items = Item.objects.filter(original=field, archived=False, **only)
     blind = field.dataset.blinds(request.user)
-    seen = () if blind else ("label", "predicted", "score", "flags")
+    seen = () if blind else ("predicted", "score", "flags")
     boxes = sorted(
         items.values("id", "box", "kept__added_by", *seen), key=lambda b: b["box"][1::-1]
     )
-    own = _own_labels(request, field) if blind else {}
+    labels = visible_labels(field.dataset, request.user, [box["id"] for box in boxes])
     for box in boxes:
         box["added"] = bool(box.pop("kept__added_by"))
         box["url"] = reverse("item", args=[box["id"]])
-        box.setdefault("label", own.get(box["id"], ""))
+        box["label"] = labels[box["id"]]
     return boxes
-
-
-def _own_labels(request: Request, field: Original) -> dict[int, str]:
-    events = LabelEvent.objects.filter(
-        item__original=field, action__author=request.user, action__undone=None
-    ).exclude(action__source__in=[Source.IMPORT, Source.MODEL])
-    return dict(events.order_by("pk").values_list("item", "action__label"))

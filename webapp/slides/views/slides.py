@@ -1,13 +1,13 @@
 """The slide table, one slide, and how a dataset was imaged."""
 
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from detection import find_boxes
-from webapp.datasets.items import cards, data_url
+from webapp.datasets.items import data_url
 from webapp.datasets.models import Dataset, Group, Item, Original
 from webapp.imports.services import BIT_DEPTHS
 from webapp.jobs.models import Status
@@ -17,11 +17,10 @@ from webapp.responses import csv_download
 from webapp.slides import services
 from webapp.slides.forms import COLUMNS
 from webapp.slides.models import FieldPreview
-from webapp.slides.views import dark_field, page
+from webapp.slides.views import dark_field, field_name, page
 
 SLIDES_PER_PAGE = 50
 FIELDS_PER_PAGE = 24
-SHOWN_OBJECTS = 60
 
 
 def table(request: Request, pk: int) -> HttpResponse:
@@ -55,23 +54,21 @@ def slide(request: Request, pk: int) -> HttpResponse:
     shown = paginator.get_page(request.GET.get("page"))
     ids = [field.pk for field in shown]
     objects = dict(
-        Item.objects.filter(original__in=ids, archived=False)
+        Item.objects.filter(original__in=ids)
         .values_list("original")
-        .annotate(Count("pk"))
+        .annotate(live=Count("pk", filter=Q(archived=False)))
     )
     pictures = {
         p.pk: data_url(p.data, p.media_type) for p in FieldPreview.objects.filter(pk__in=ids)
     }
-    context = {
-        "slide": slide,
-        "page": shown,
-        "fields": [(field, pictures.get(field.pk), objects.get(field.pk, 0)) for field in shown],
-    }
+    fields = []
+    for field in shown:
+        field.dataset = dataset
+        name = field_name(request, field).rpartition("/")[2]
+        fields.append((field.pk, name, pictures.get(field.pk), objects.get(field.pk, 0)))
+    context = {"slide": slide, "page": shown, "fields": fields}
     if not dataset.blinds(request.user):
         context["verdict"] = slide.verdicts.select_related("report").last()
-        if not ids:
-            first = slide.items.filter(archived=False).order_by("pk").values_list("pk", flat=True)
-            context["cards"] = cards(dataset, list(first[:SHOWN_OBJECTS]))
     return page(request, "slide", dataset, **context)
 
 

@@ -68,39 +68,33 @@ def _figures(request: Request, seen: evidence.Evidence, url: str, **more: Any) -
     return render(request, "slides/_figures.html", context | more)
 
 
-def _latest(item: Item) -> Prediction | None:
-    """Its prediction, unless the object has been cut afresh since."""
-    predictions = item.predictions.select_related("run__version")
-    return predictions.order_by("pk").last() if item.predicted else None
+def _object(request: Request, pk: int) -> tuple[Item, Prediction | None, evidence.Evidence]:
+    item = fetch(Item, request.user, pk)
+    dark_field(item.dataset).require_sight(request.user)
+    # An object that was cut afresh has lost its prediction.
+    predictions = item.predictions.select_related("run__version").order_by("pk")
+    latest = predictions.last() if item.predicted else None
+    return item, latest, evidence.of_dataset(item.dataset, latest.run.version if latest else None)
 
 
 def item_panel(request: Request, pk: int) -> HttpResponse:
-    item = fetch(Item, request.user, pk)
-    dataset = dark_field(item.dataset)
-    context: dict[str, Any] = {"item": item, "url": reverse("item-why-chart", args=[pk])}
-    cascade = None
-    if not dataset.blinds(request.user):
-        prediction = _latest(item)
-        seen = evidence.of_dataset(dataset, prediction.run.version if prediction else None)
-        context |= {"prediction": prediction, "evidence": seen}
-        cascade = seen.cascade
+    item, prediction, seen = _object(request, pk)
+    url = reverse("item-why-chart", args=[pk])
+    context = {"item": item, "prediction": prediction, "evidence": seen, "url": url}
     try:
-        context |= _steps(item.read_image(), cascade)
+        context |= _steps(item.read_image(), seen.cascade)
     except GlintError as error:
         context["problem"] = str(error)
     return render(request, "slides/_object.html", context)
 
 
 def item_chart(request: Request, pk: int) -> HttpResponse:
-    item = fetch(Item, request.user, pk)
-    dark_field(item.dataset).require_sight(request.user)
-    prediction = _latest(item)
-    seen = evidence.of_dataset(item.dataset, prediction.run.version if prediction else None)
+    item, _, seen = _object(request, pk)
     one = view_object(item.read_image(), seen.cascade)
     return charts.figure(_figure(request), seen, one).respond(request)
 
 
-def _steps(image: Image, cascade: Cascade | None) -> dict[str, Any]:
+def _steps(image: Image, cascade: Cascade) -> dict[str, Any]:
     view = view_object(image, cascade)
     steps = {
         "view": view,
@@ -110,7 +104,7 @@ def _steps(image: Image, cascade: Cascade | None) -> dict[str, Any]:
     if view.polar is not None:
         polar = Image(view.polar.astype(np.float32), 1)
         steps["polar"] = data_url(*preview(polar, SHOWN_SIDE, stretch=True))
-    if cascade and (limits := boundaries(cascade)):
+    if limits := boundaries(cascade):
         details = cascade.details(Samples([cascade.extractor(image)], [""]))
         steps |= {"limits": limits, "stages": {name: own[0] for name, own in details.items()}}
     return steps
