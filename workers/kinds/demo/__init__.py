@@ -12,7 +12,7 @@ from webapp.imports import services as imports
 from webapp.jobs.models import Job
 from workers.stage import Payload, Save, Stage
 
-SLIDES, FIELDS_PER_SLIDE = 16, 3
+SLIDES, FIELDS_PER_SLIDE = 12, 3
 
 
 def carry_on(job: Job, **params: object) -> None:

@@ -32,7 +32,7 @@ def label(job: Job, payload: Payload) -> Save:
         import_labels(dataset, labels, None)
         dataset.groups.filter(pk__in=unknown).update(status="")
         rows = [Row("cascade"), Row("polar-svm")]
-        carry_on(start_experiment(dataset, rows, Protocol(), None).job)
+        carry_on(start_experiment(dataset, rows, Protocol(repeats=1), None).job)
 
     return save
 
