@@ -16,6 +16,7 @@ from django.conf import settings
 from django.db import connection
 
 from tests.servers import wait_for
+from webapp.installation import database
 
 GLINT = [sys.executable, str(Path(__file__).resolve().parents[1] / "manage.py")]
 
@@ -26,8 +27,8 @@ def glint(*arguments, env=None):
 
 
 class Portal:
-    def __init__(self, folder, **variables):
-        self.folder = folder
+    def __init__(self, folder, program=GLINT, **variables):
+        self.folder, self.program = folder, program
         self.env = os.environ | {"GLINT_DATA_DIR": str(folder / "data"), **variables}
         self.process = None
 
@@ -37,7 +38,7 @@ class Portal:
     def start(self, *options):
         log = self.folder / "serve.log"
         with log.open("w") as output:
-            command = [*GLINT, "serve", "--port", "0", *options]
+            command = [*self.program, "serve", "--port", "0", *options]
             self.process = subprocess.Popen(command, env=self.env, stdout=output, stderr=output)
 
         def address():
@@ -81,6 +82,7 @@ def portal(tmp_path):
 @pytest.fixture
 def lab_portal(lab, tmp_path):
     """Not started yet. It shares this process's database and files, so the ORM sees its work."""
+    database.migrate()
     name, server = connection.settings_dict["NAME"], os.environ.get("TEST_DATABASE_URL")
     portal = Portal(
         tmp_path,
