@@ -36,6 +36,27 @@ FORMATS = {
         "webapp.exports.class_folders.write",
         "The original images, a folder per label, with their tables. It imports back into Glint.",
     ),
+    "panels": Format(
+        "Panel crops",
+        "figures",
+        ".zip",
+        "webapp.panels.exports.write_crops",
+        "Each panel at full size, and a table of its article, DOI, licence, box and caption.",
+    ),
+    "coco": Format(
+        "Panel boxes for COCO",
+        "figures",
+        ".json",
+        "webapp.panels.exports.write_coco",
+        "Boxes with their letters and captions, for object-detection tools.",
+    ),
+    "imageclef": Format(
+        "Panel boxes for ImageCLEF",
+        "figures",
+        ".xml",
+        "webapp.panels.exports.write_imageclef",
+        "Boxes in the layout of ImageCLEF's figure separation task.",
+    ),
 }
 
 

@@ -10,8 +10,9 @@ from django.db.models.functions import Abs
 from core.errors import GlintError
 from glint.reading import describe_problems
 from webapp.datasets import features
-from webapp.datasets.models import Item
+from webapp.datasets.models import Dataset, Item
 from webapp.jobs.models import Job
+from webapp.panels.services import start_splitting
 from webapp.registry.models import Prediction
 from workers.features import CHUNK_ITEMS
 from workers.stage import Payload, Save, Stage, portions, previous_results
@@ -60,10 +61,16 @@ def predict(job: Job, payload: Payload) -> Save:
     return save
 
 
-def conclude(job: Job, payload: Payload) -> None:
+def conclude(job: Job, payload: Payload) -> Save:
     reasons = [line for lines in previous_results(job) for line in lines]
     if reasons and not job.run.predictions.exists():
         raise GlintError(reasons[0])
+
+    def save() -> None:
+        if job.dataset.kind == Dataset.Kind.FIGURES:
+            start_splitting(job.dataset, job.author, after=job)
+
+    return save
 
 
 def _for_json(value: Any) -> Any:

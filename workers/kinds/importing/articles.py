@@ -1,15 +1,89 @@
 """Articles, and panel boxes that come with figures."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+from core.errors import GlintError, Problem
+from core.file_names import is_image
+from core.folders import describe_images
+from core.tables import is_table
+from figures.articles import Source, find_sources
+from figures.articles.pdf import read_pdf_metadata
+from figures.articles.sources import extension
 from webapp.jobs.models import Job
+from workers.isolation import Crashed, isolated
+from workers.kinds.importing import article_figures, separation
+from workers.kinds.importing.article_figures import CPU_SECONDS, crash_problem
 from workers.kinds.importing.staging import Taken
 from workers.stage import Stage
 
 
 def take(job: Job, files: Mapping[str, Path]) -> Taken:
-    return Taken(set(), None, [])
+    sources, problems = _sources(files)
+    boxes = [name for name in files if separation.holds_boxes(name, files[name])]
+    names = {*boxes, *(p.file for p in problems), *(n for s in sources for n in s.members)}
+    # A label table counts as one even where an article links to it.
+    names -= {name for name in names if is_table(name) and "label" in name.rpartition("/")[2]}
+    notes = {"sources": sources, "boxes": boxes, "entries": {}, "answered": []}
+    if any(map(is_image, names)):
+        notes |= _described(job, files, names, problems)
+    return Taken(names, notes, problems)
 
 
-STAGES: list[Stage] = []
+def _sources(files: Mapping[str, Path]) -> tuple[list[Source], list[Problem]]:
+    """Matching PDFs to their XML opens them, so one may crash the library even here."""
+    pdfs = [name for name in files if extension(name) == "pdf"]
+    if not pdfs:
+        return find_sources(files), []
+    allowed = CPU_SECONDS + len(files)
+    with suppress(Crashed):
+        return isolated(partial(find_sources, files), allowed), []
+    problems = {}
+    for name in pdfs:
+        try:
+            isolated(partial(_open, files[name]), CPU_SECONDS)
+        except Crashed as crash:
+            problems[name] = crash_problem(name, crash)
+    sound = {name: path for name, path in files.items() if name not in problems}
+    return isolated(partial(find_sources, sound), allowed), list(problems.values())
+
+
+def _open(pdf: Path) -> None:
+    with suppress(GlintError, OSError):
+        read_pdf_metadata(pdf)
+
+
+def _described(
+    job: Job, files: Mapping[str, Path], taken: set[str], problems: list[Problem]
+) -> dict[str, Any]:
+    """What tables and class folders say of the articles' images.
+
+    The listing reads the tables without these images, and complains of their rows: `answered`.
+    """
+    earlier = list(job.dataset.items.values_list("name", flat=True)) if _has_table(files) else []
+    rest = {name: path for name, path in files.items() if name not in taken}
+    entries, real = describe_images(
+        rest | {n: files[n] for n in taken if is_image(n)}, "figures", earlier
+    )
+    listed = set(describe_images(rest, "figures", earlier).problems)
+    problems += [problem for problem in real if problem not in listed]
+    return {
+        "entries": {e.name: [e.label, e.caption] for e in entries if e.name in taken},
+        "answered": sorted(listed - set(real)),
+    }
+
+
+def _has_table(files: Mapping[str, Path]) -> bool:
+    return any(map(is_table, files))
+
+
+STAGES = [
+    # XML goes first, so that the publisher's pictures win over those cut from a PDF.
+    Stage("Reading articles", article_figures.read, partial(article_figures.plan, pdfs=False)),
+    Stage("Reading PDFs", article_figures.read, partial(article_figures.plan, pdfs=True)),
+    Stage("Reading panel boxes", separation.read, separation.plan),
+    Stage("Checking articles", article_figures.conclude, article_figures.plan_conclusion),
+]
