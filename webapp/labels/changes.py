@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from core.errors import GlintError
 from webapp.datasets.models import DISPUTED, Dataset, Item
 from webapp.jobs import services as jobs
-from webapp.jobs.models import ACTIVE, Job
+from webapp.jobs.models import Job
 from webapp.labels import services
 from webapp.labels.filters import Criteria, Id, ItemFilter
 from webapp.labels.models import Action, Source
@@ -56,9 +56,9 @@ def apply(dataset: Dataset, user: User, change: Change) -> Outcome:
     with transaction.atomic():
         dataset.lock()
         earlier = actions_of(dataset, user, change.key)
-        job = _job_of(dataset, user, change) if change.matching is not None else None
         if change.verb == "undo":
-            return _undo(dataset, user, change, earlier, job)
+            return _undo(dataset, user, change, earlier)
+        job = _job_of(dataset, user, change) if change.matching is not None else None
         if earlier or job:
             return Outcome(sum(action.item_count for action in earlier), job)
         if len(ids) > AT_ONCE:
@@ -113,10 +113,8 @@ def _predictions(dataset: Dataset, ids: Sequence[int]) -> list[tuple[Any, ...]]:
     return [row for row in services.own_rows(dataset, ids, "predicted", version) if row[1]]
 
 
-def _undo(
-    dataset: Dataset, user: User, change: Change, actions: list[Action], job: Job | None
-) -> Outcome:
-    if job and job.status in ACTIVE:
+def _undo(dataset: Dataset, user: User, change: Change, actions: list[Action]) -> Outcome:
+    if job := _job_of(dataset, user, change):
         jobs.cancel(job)
     actions = [action for action in actions if not action.undone]
     count = sum(action.item_count for action in actions)

@@ -13,13 +13,22 @@ from webapp.labels.services import own_rows
 
 def visible_labels(dataset: Dataset, user: User, ids: Sequence[int]) -> dict[int, str]:
     """The label that this user sees on each item; "" for none. All must be the dataset's."""
-    labels: dict[int, str] = {}
+    return {pk: label for pk, (label, _) in visible_standing(dataset, user, ids).items()}
+
+
+def visible_standing(
+    dataset: Dataset, user: User, ids: Sequence[int]
+) -> dict[int, tuple[str, str]]:
+    """The same, as (label, its source). A blinded user gets no sources."""
+    seen: dict[int, tuple[str, str]] = {}
     for batch in batches(sorted(set(ids))):
-        labels.update(own_rows(dataset, batch, "label"))
+        rows = own_rows(dataset, batch, "label", "label_source")
         if dataset.blinds(user):
-            own = Opinion.objects.filter(item_id__in=batch, author=user)
-            labels.update(dict.fromkeys(batch, "") | dict(own.values_list("item_id", "label")))
-    return labels
+            opinions = Opinion.objects.filter(item_id__in=batch, author=user)
+            own = dict(opinions.values_list("item_id", "label"))
+            rows = [(pk, own.get(pk, ""), "") for pk in batch]
+        seen |= {pk: (label, source) for pk, label, source in rows}
+    return seen
 
 
 def visible_cards(dataset: Dataset, user: User, cards: Sequence[Card]) -> Sequence[Card]:

@@ -11,8 +11,8 @@ from webapp.datasets.models import Dataset, Item
 from webapp.labels import changes, grid
 from webapp.labels.current import OPINION_SOURCES
 from webapp.labels.filters import ItemFilter
-from webapp.labels.models import LabelEvent
-from webapp.labels.sight import blind_name, visible_labels
+from webapp.labels.models import LabelEvent, Source
+from webapp.labels.sight import blind_name, visible_labels, visible_standing
 from webapp.projects.access import Role, fetch
 from webapp.requests import Request
 
@@ -43,10 +43,12 @@ def change(request: Request, pk: int) -> JsonResponse:
         fault = error.errors()[0]
         raise GlintError(": ".join([*map(str, fault["loc"]), fault["msg"]])) from None
     outcome = changes.apply(dataset, request.user, asked)
+    seen = visible_standing(dataset, request.user, asked.items)
     answer = {
         "count": outcome.count,
         "job": outcome.job and outcome.job.get_absolute_url(),
-        "labels": visible_labels(dataset, request.user, asked.items),
+        "labels": {pk: label for pk, (label, _) in seen.items()},
+        "accepted": [pk for pk, (_, source) in seen.items() if source == Source.MODEL],
         "counts": {} if dataset.blinds(request.user) else dataset.counts,
     }
     return JsonResponse(answer)

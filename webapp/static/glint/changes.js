@@ -5,10 +5,11 @@ import { newKey, Outbox } from "./outbox.js";
 const shownLabel = (holder) => holder.querySelector(".label").dataset.label;
 const holdersOf = (id) => document.querySelectorAll(`[data-item="${id}"]`);
 
-function paint(id, label) {
+function paint(id, label, accepted = false) {
   for (const holder of holdersOf(id)) {
     const mark = holder.querySelector(".label");
     mark.dataset.label = label;
+    mark.toggleAttribute("data-accepted", accepted);
     mark.textContent = label || "no label";
   }
 }
@@ -32,6 +33,9 @@ export class Changes {
     this.outbox = new Outbox(this.settings.user, this.settings.url, this);
     this.showWaiting();
     this.outbox.send();
+    addEventListener("beforeunload", (event) => {
+      if (!this.warning.hidden) event.preventDefault();
+    });
   }
 
   showWaiting() {
@@ -62,6 +66,7 @@ export class Changes {
 
   discard() {
     this.outbox.dropFirst();
+    this.warning.hidden = true;
     location.reload();
   }
 
@@ -71,9 +76,9 @@ export class Changes {
     this.outbox.add(change);
   }
 
-  saved(change, { count, job, labels, counts }) {
+  saved(change, { count, job, labels, accepted, counts }) {
     const later = new Set(this.outbox.waiting.flatMap((entry) => entry.change.items));
-    for (const [id, label] of Object.entries(labels)) if (!job && !later.has(Number(id))) paint(id, label);
+    for (const id of change.items) if (!job && !later.has(id)) paint(id, labels[id], accepted.includes(id));
     for (const chip of document.querySelectorAll("[data-count-of]")) {
       chip.textContent = (counts[chip.dataset.countOf] ?? 0).toLocaleString("en");
     }

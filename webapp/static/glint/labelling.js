@@ -7,6 +7,8 @@ import { Viewer } from "./viewer.js";
 
 const tools = document.importNode(document.getElementById("labelling-tools").content, true).firstChild;
 document.querySelector("main").append(tools);
+// The grid that brought the style sheet may be swapped out, while the tools stay.
+document.head.append(document.querySelector("link[href$='labelling.css']").cloneNode());
 
 const bar = tools.querySelector(".label-bar");
 const keys = tools.querySelector(".keys");
