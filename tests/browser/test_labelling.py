@@ -71,6 +71,8 @@ def test_a_manager_settles_a_disagreement_and_archives(page, grid, lab, objects)
     expect(status).to_have_text("Restored 1")
     cards.get_by_role("link", name="Open").click()
     expect(page.locator("#history")).to_contain_text("settled by a manager")
+    # The page's other parts must finish loading before the database is emptied.
+    page.wait_for_load_state("networkidle")
     item.refresh_from_db()
     assert (item.label, item.archived) == ("gametocyte", False)
 

@@ -40,7 +40,7 @@ class Change(BaseModel):
 
 
 class Outcome(NamedTuple):
-    count: int
+    changed: int
     job: Job | None = None
 
 

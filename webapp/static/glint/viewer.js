@@ -43,9 +43,7 @@ export class Viewer {
   async step(by) {
     const target = () => allCards()[allCards().indexOf(this.card) + by];
     if (!target() && by > 0) await this.#loadNextPage();
-    if (!this.card) return;
-    if (target()) this.#show(target());
-    else if (by > 0) this.dialog.querySelector(".place").textContent = "· this is the last one";
+    this.turnTo(target());
   }
 
   /** Go to a card, or show again what it says. */
@@ -72,7 +70,8 @@ export class Viewer {
     link.href = card.querySelector(".open").href;
     this.dialog.querySelector(".similar").href = `${link.href}similar/`;
     link.textContent = this.image.alt = thumbnail.alt;
-    this.dialog.querySelector(".place").textContent = `· ${at + 1} of ${cards.length}${nextLink() ? "+" : ""}`;
+    const rest = nextLink() ? "+" : card === cards.at(-1) ? ", the last one" : "";
+    this.dialog.querySelector(".place").textContent = `· ${at + 1} of ${cards.length}${rest}`;
     this.dialog.querySelector(".about").replaceChildren(...card.cloneNode(true).querySelectorAll(":scope > span"));
 
     const near = cards.slice(at, at + PICTURES_AHEAD + 1);
