@@ -6,7 +6,7 @@ from webapp.registry.services import start_training
 
 def test_layout_shows_the_gutter_between_two_panels(lab, tmp_path):
     item = import_two_panels(lab.project, tmp_path)
-    viewer, url = client_for(lab.viewer), f"/items/{item.pk}/why/"
+    viewer, url = client_for(lab.viewer), f"/items/{item.pk}/evidence/"
 
     marks = viewer.get(url).context["marks"]
 
@@ -22,7 +22,7 @@ def test_a_bag_of_words_shows_its_keypoints_and_its_words(lab, figures):
     finished(version.job)
     viewer, words = client_for(lab.viewer), f"/models/{version.pk}/words/"
 
-    why = viewer.get(f"/items/{figures.items.first().pk}/why/", {"model": version.pk})
+    why = viewer.get(f"/items/{figures.items.first().pk}/evidence/", {"model": version.pk})
 
     assert why.text.count("<circle") == len(why.context["dots"]) > 10
     assert words in viewer.get(version.get_absolute_url()).text

@@ -80,6 +80,7 @@ def _state(request: Request, item: Item, notice: str = "") -> JsonResponse:
         "item": item,
         "project": item.dataset.project,
         "panels": panels,
+        "divided": len({panel.caption for panel in panels}) > 1,
         "split": Split.objects.filter(item=item).first(),
         "revisions": revisions,
     }

@@ -14,6 +14,6 @@ urlpatterns = [
     path("items/<int:pk>/panels/change/", editor_views.change, name="item-panels-change"),
     path("items/<int:pk>/panels/confirm/", editor_views.confirm, name="item-panels-confirm"),
     path("panel-revisions/<int:pk>/restore/", editor_views.restore, name="panels-restore"),
-    path("items/<int:pk>/why/", why_views.why, name="item-why"),
+    path("items/<int:pk>/evidence/", why_views.why, name="item-evidence"),
     path("models/<int:pk>/words/", why_views.words, name="model-words"),
 ]
