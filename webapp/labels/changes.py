@@ -40,7 +40,7 @@ class Change(BaseModel):
 
 
 class Outcome(NamedTuple):
-    changed: int
+    count: int  # type: ignore[assignment]  # It hides tuple.count, which nobody needs.
     job: Job | None = None
 
 

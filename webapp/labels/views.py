@@ -45,7 +45,7 @@ def change(request: Request, pk: int) -> JsonResponse:
     outcome = changes.apply(dataset, request.user, asked)
     seen = visible_standing(dataset, request.user, asked.items)
     answer = {
-        "count": outcome.changed,
+        "count": outcome.count,
         "job": outcome.job and outcome.job.get_absolute_url(),
         "labels": {pk: label for pk, (label, _) in seen.items()},
         "accepted": [pk for pk, (_, source) in seen.items() if source == Source.MODEL],
