@@ -106,7 +106,7 @@ def test_slides_of_the_same_name_are_left_out_unless_they_are_unrelated(lab, ver
 
     refused, allowed = (start_test(version, dataset, None, match) for match in (True, False))
     run_jobs()
-    assert "60 are from the same slide" in Experiment.objects.get(pk=refused.pk).job.error
+    assert "same slide as training items: 60" in Experiment.objects.get(pk=refused.pk).job.error
     assert Experiment.objects.get(pk=allowed.pk).tested["all"] == 60
 
 

@@ -12,6 +12,14 @@ PERCENT: dict[str, Any] = {"tickformat": ".0%", "hoverformat": ".1%"}
 SHARE: dict[str, Any] = {"range": [-0.02, 1.02], **PERCENT}
 ROC_AXES = axis("False positives (1 − specificity)", **SHARE), axis("Sensitivity", **SHARE)
 LEGEND = {"showlegend": True, "legend": {"font": {"size": 11}}}
+# Curves keep to the top, which leaves room for a short legend at the bottom.
+INSIDE = {"x": 0.98, "y": 0.04, "xanchor": "right", "yanchor": "bottom"}
+MOST_INSIDE = 4
+RING = {
+    "type": "circle",
+    "line": {"color": "#d55e00", "width": 2.5},
+    **{"xsizemode": "pixel", "ysizemode": "pixel", "x0": -9, "x1": 9, "y0": -9, "y1": 9},
+}
 
 
 def roc(result: Result) -> Chart:
@@ -31,8 +39,14 @@ def roc(result: Result) -> Chart:
                 "hovertemplate": "%{text}<br>sensitivity %{y}, false positives %{x}<extra></extra>",
             }
         )
-    legend = {"x": 0.98, "y": 0.04, "xanchor": "right", "yanchor": "bottom"}
-    return Chart("ROC", *ROC_AXES, traces, {"showlegend": len(traces) > 1, "legend": legend})
+    tp, fn, fp, tn = result.points[result.own_point]["counts"]
+    ring = RING | {"xanchor": fp / (fp + tn), "yanchor": tp / (tp + fn)}
+    layout = {"showlegend": len(traces) > 1, "legend": INSIDE, "shapes": [ring]}
+    return Chart("ROC", *ROC_AXES, traces, layout)
+
+
+def _legend(traces: list) -> dict[str, Any]:
+    return LEGEND if len(traces) > MOST_INSIDE else LEGEND | {"legend": INSIDE}
 
 
 def overlaid_roc(comparison: Comparison) -> Chart:
@@ -41,7 +55,7 @@ def overlaid_roc(comparison: Comparison) -> Chart:
         positives, negatives = line.curve[-1]
         points = [(fp / negatives, tp / positives) for tp, fp in line.curve]
         traces.append(_curve(index, line, points))
-    return Chart("ROC", *ROC_AXES, traces, LEGEND)
+    return Chart("ROC", *ROC_AXES, traces, _legend(traces))
 
 
 def precision_recall(comparison: Comparison) -> Chart:
@@ -50,7 +64,7 @@ def precision_recall(comparison: Comparison) -> Chart:
         for index, line in enumerate(comparison.lines)
     ]
     x, y = axis("Recall (sensitivity)", **SHARE), axis("Precision", **SHARE)
-    return Chart("Precision and recall", x, y, traces, LEGEND)
+    return Chart("Precision and recall", x, y, traces, _legend(traces))
 
 
 def _curve(index: int, line: Line, points: list[tuple[float, float]]) -> dict[str, Any]:

@@ -37,7 +37,8 @@ class Experiment(Guarded):
     test_on_model_labels = models.BooleanField(default=False)
     # Counts by reason, then label.
     left_out = models.JSONField(default=dict)
-    # Test items: "all", and those whose label came through a "queue" or from a "model".
+    # Test items: "all", those whose label came through a "queue" or from a "model", and those
+    # that stand "alone", with no slide or article.
     tested = models.JSONField(default=dict)
     archived = models.BooleanField(default=False)
     created = models.DateTimeField(auto_now_add=True)
@@ -59,7 +60,7 @@ class Experiment(Guarded):
     def design(self) -> str:
         """How the test items were chosen, in words."""
         if self.version:
-            return f"Test of {self.version}, without training"
+            return f"Scored by {self.version}, with no new training"
         return self.protocol.describe().replace("group", self.dataset.group_word)
 
     @property

@@ -16,7 +16,7 @@ from webapp.experiments.models import Experiment, LearningCurve, Result
 from webapp.experiments.pages import about
 from webapp.experiments.review import Review, case_cards
 
-WORST_CASES = 10
+WORST_CASES = 9
 WORST_GROUPS = 10
 ASSETS = {
     "style": ["glint/glint.css", "glint/experiments.css"],

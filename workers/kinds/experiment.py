@@ -63,6 +63,7 @@ def note_test_items(experiment: Experiment, plan: evaluation.Plan) -> Save:
         source.value: int(experiment.frozen.came_from(source)[tested].sum())
         for source in (Source.QUEUE, Source.MODEL)
     }
+    experiment.tested["alone"] = int((experiment.frozen.owners[tested] == 0).sum())
     return lambda: experiment.save(update_fields=["left_out", "tested"])
 
 

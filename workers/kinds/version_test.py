@@ -41,7 +41,7 @@ def choose_items(job: Job, payload: Payload) -> Save:
             left_out[reason] = dict(Counter(frozen.labels[mask & kept].tolist()))
         kept &= ~mask
     if len(np.unique(frozen.positive[kept])) < 2:
-        reasons = "".join(f" {sum(n.values())} are {why}." for why, n in left_out.items())
+        reasons = "".join(f" Left out, {why}: {sum(n.values())}." for why, n in left_out.items())
         raise GlintError(
             f"A test needs labelled items of both classes that are new to the model.{reasons}"
         )

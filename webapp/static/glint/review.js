@@ -27,10 +27,7 @@ async function show(page) {
 function markChosen() {
   for (const trace of roc.data ?? []) {
     const at = trace.customdata.indexOf(Number(menu.value));
-    if (at < 0) continue;
-    const ring = { xsizemode: "pixel", ysizemode: "pixel", x0: -9, x1: 9, y0: -9, y1: 9 };
-    const line = { color: "#d55e00", width: 2.5 };
-    Plotly.relayout(roc, { shapes: [{ type: "circle", xanchor: trace.x[at], yanchor: trace.y[at], ...ring, line }] });
+    if (at >= 0) Plotly.relayout(roc, { "shapes[0].xanchor": trace.x[at], "shapes[0].yanchor": trace.y[at] });
   }
 }
 
@@ -58,5 +55,5 @@ function wireChart() {
   });
 }
 
-if (roc.data) wireChart();
+if (roc.on && roc.data) wireChart();
 else roc.addEventListener("chart-drawn", wireChart);
