@@ -1,4 +1,4 @@
-"""Pictures that are the same, or the same but for size, compression or brightness."""
+"""Pictures that are the same, or nearly so."""
 
 from dataclasses import dataclass
 
@@ -11,18 +11,44 @@ from core.splits import link
 
 BITS = 256
 NEAR_BITS = 20
+# Up to these sides, any picture, or a dark square one, is taken for the thumbnail of an object.
+SMALL_SIDE, DARK_SQUARE_SIDE = 128, 400
 _SORTS, _KEY_BITS, _NEIGHBOURS = 24, 22, 3
 
 
 @dataclass(frozen=True)
 class Fingerprint(Extractor):
-    """32 bytes: the signs of the lowest 16 x 16 cosine terms of the grey picture."""
+    """32 bytes: the signs of the lowest 16 x 16 cosine terms of the grey picture.
+
+    One bright spot looks much like the next, and false pairs grow as the square of their number
+    until they tie all slides together. So a thumbnail's grey levels are ranked first, which lets
+    the noise of its background tell it apart. The price: JPEG changes that noise.
+    """
 
     def __call__(self, image: Image) -> np.ndarray:
-        grey = cv2.cvtColor(image.rgb8(), cv2.COLOR_RGB2GRAY).astype(np.float32)
-        terms = cv2.dct(cv2.resize(grey, (32, 32), interpolation=cv2.INTER_AREA))[:16, :16]
+        if _is_thumbnail(image):
+            # At full depth, where the noise is; rounded, so that a flat background stays tied.
+            levels = _shrunk(image.unit())
+            _, level_of, counts = np.unique(
+                np.round(levels * 65535), return_inverse=True, return_counts=True
+            )
+            grey = (np.cumsum(counts) - counts / 2)[level_of].astype(np.float32) / 4
+        else:
+            grey = _shrunk(image.rgb8())
         # A little above zero, so that rounding can't flip the terms that symmetry cancels.
-        return np.packbits(terms > 0.01)
+        return np.packbits(cv2.dct(grey)[:16, :16] > 0.01)
+
+
+def _is_thumbnail(image: Image) -> bool:
+    height, width = image.pixels.shape[:2]
+    if max(height, width) <= SMALL_SIDE:
+        return True
+    return height == width <= DARK_SQUARE_SIDE and np.median(image.pixels) < image.white / 4
+
+
+def _shrunk(pixels: np.ndarray) -> np.ndarray:
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY) if pixels.ndim == 3 else pixels
+    return cv2.resize(grey.astype(np.float32), (32, 32), interpolation=cv2.INTER_AREA)
 
 
 def duplicate_sets(fingerprints: np.ndarray) -> np.ndarray:
