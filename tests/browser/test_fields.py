@@ -25,7 +25,7 @@ def test_a_manager_edits_a_slide_and_labels_and_adds_objects(lab, tmp_path, live
     page.get_by_role("button", name="distractor").click()
     expect(status).to_contain_text(f"Object 4 of {boxes.count()}: distractor")
 
-    page.keyboard.press("0")
+    page.keyboard.press("f")
     page.keyboard.press("a")
     shown = page.locator(".stage image").bounding_box()
     scale = shown["width"] / 512

@@ -15,7 +15,7 @@ Trace = dict[str, Any]
 LIMIT = {"color": "#009e73", "width": 2, "dash": "dash"}
 THIS = "this object"
 THIS_COLOUR = "#e69f00"
-LAYOUT = {"legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"}, "showlegend": True}
+LAYOUT = {"legend": {"orientation": "h", "y": -0.2, "yanchor": "top"}, "showlegend": True}
 
 
 def figure(number: int, evidence: Evidence, one: ObjectView | None = None) -> Chart:
@@ -46,7 +46,7 @@ def _spectra(evidence: Evidence, one: ObjectView | None) -> Chart:
         traces.append(_line("threshold", [at], [cut], {}, mode="markers", marker=marker))
     if one:
         traces.append(_line(THIS, n, one.curve, {"color": THIS_COLOUR, "width": 3}))
-    y = axis("Cumulative sum of the angular spectrum", rangemode="tozero")
+    y = axis("Cumulative sum", rangemode="tozero")
     return Chart("Cumulative sums", axis("Frequency n"), y, traces, LAYOUT)
 
 
@@ -68,7 +68,7 @@ def _stages(evidence: Evidence, one: ObjectView | None) -> Chart:
         right = np.max(evidence.objects.asymmetry, initial=1.2 * cut)
         top = np.max(evidence.objects.purity, initial=high)
         traces.append(_line("symmetry threshold", [cut, cut], [0, top], LIMIT))
-        name, dotted = "purity range of the ellipses", LIMIT | {"dash": "dot"}
+        name, dotted = "purity limits", LIMIT | {"dash": "dot"}
         for purity in (low, high):
             shown = bool(purity == low)
             traces.append(_line(name, [cut, right], [purity] * 2, dotted, name, showlegend=shown))

@@ -14,6 +14,7 @@ from detection.explain import explainer, fitted_to
 from webapp.datasets import features
 from webapp.datasets.models import Dataset, Item
 from webapp.registry.models import ModelVersion
+from webapp.snapshots.models import LABEL_CODES
 
 CLASSES = ("distractor", "hemozoin", "gametocyte")
 PER_CLASS = 240
@@ -51,8 +52,9 @@ def of_version(version: ModelVersion) -> Evidence:
         return _evidence(Dataset(pk=0, project_id=version.project_id), (), version)
     frozen, members = version.snapshot.frozen, []
     for label in CLASSES:
-        ids = frozen.ids[frozen.labels == label]
-        members += [(pk, label) for pk in ids[:: len(ids) // (PER_CLASS + 1) + 1].tolist()]
+        ids = frozen.ids[frozen.label_codes == LABEL_CODES.index(label)]
+        places = np.linspace(0, len(ids) - 1, min(len(ids), PER_CLASS)).astype(int)
+        members += [(pk, label) for pk in ids[places].tolist()]
     return _evidence(version.snapshot.dataset, tuple(members), version)
 
 

@@ -20,7 +20,7 @@ def slides_of_folders(folders: Iterable[str], known: Iterable[str]) -> dict[str,
     """The slide of each folder that holds fields, or "" for fields that lie in none.
 
     It is the folder's name, with as many outer names as tell it from the others. A slide that is
-    `known`, from a table or an earlier import, also takes the folders inside its own.
+    `known`, from a slide table, also takes the folders inside its own.
     """
     spellings = {slide_key(name): name for name in known}
     places = {folder: _slide_folder(folder, spellings) for folder in folders}

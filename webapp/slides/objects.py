@@ -15,6 +15,7 @@ from detection.find_boxes import box_centres, checked_size, cut_thumbnail, match
 from webapp.batches import batches
 from webapp.datasets.items import Draft, draft_item, identity, save_drafts
 from webapp.datasets.models import Dataset, Item, Original, Thumbnail
+from webapp.datasets.purge import delete_items
 from webapp.labels.models import LabelEvent
 from webapp.registry.models import Prediction, Run
 from webapp.slides.models import FieldPreview, KeptObject
@@ -148,5 +149,4 @@ def _remove(dataset: Dataset, ids: Sequence[int]) -> None:
         run = Run.objects.get(pk=run_id)
         run.counts[label] -= count
         run.save(update_fields=["counts"])
-    _, deleted = Item.objects.filter(pk__in=ids).delete()
-    dataset.adjust_counts({"": -deleted.get(Item._meta.label, 0)})
+    delete_items(dataset, ids)

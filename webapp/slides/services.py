@@ -10,10 +10,10 @@ from detection.find_boxes import checked_size
 from detection.slide_counts import SlideSettings
 from detection.slide_table import SlideRow
 from webapp.datasets.models import Dataset, Group
-from webapp.experiments.services import check_kind
 from webapp.jobs import services as jobs
 from webapp.jobs.models import ACTIVE, Job, Lane
 from webapp.registry.models import ModelVersion
+from webapp.registry.services import check_usable
 from webapp.slides.forms import SlideForm
 from webapp.slides.models import Report
 from webapp.slides.naming import slide_key
@@ -76,24 +76,20 @@ def _rework(dataset: Dataset, title: str, author: User | None, params: dict[str,
 def start_report(
     version: ModelVersion, dataset: Dataset, settings: SlideSettings, author: User | None
 ) -> Report:
-    check_kind(version.method, dataset)
-    if version.project_id != dataset.project_id:
-        raise GlintError("That model is in another project.")
-    if not version.file:
-        raise GlintError(f"{version} has not finished training.")
+    check_usable(version, dataset)
     if not dataset.groups.exists():
         raise GlintError(f"{dataset} has no slides. Import a folder of fields per slide.")
     request = {"version": version.pk, "settings": settings.model_dump()}
-    title = f"Slide results of {version} on {dataset}"
+    title = f"Slide results of {version.name} on {dataset}"
     job, new = jobs.submit("slide_results", title, dataset, author, request, Lane.LONG)
     if new:
         report = Report.objects.create(
             dataset=dataset,
             version=version,
-            model_name=str(version),
+            model_name=version.name,
             job=job,
             settings=settings.model_dump(),
-            synthetic=bool(version.card.get("synthetic")),
+            synthetic=version.synthetic,
             **_sensitivity(version),
         )
         jobs.show_result_at(job, report.get_absolute_url())

@@ -41,7 +41,9 @@ def take(job: Job, files: Mapping[str, Path]) -> Taken:
     labelled = {f.sources["label"][0] for f in tables.facts.values() if "label" in f.sources}
     problems += [problem for problem in tables.problems if problem not in problems]
     problems += [Problem(table, NO_LABELS) for table in sorted(labelled)]
-    known = [*(row.name for row in rows), *job.dataset.groups.values_list("name", flat=True)]
+    # Only a table makes a folder of folders one slide: an earlier folder's name is no evidence.
+    described = job.dataset.groups.exclude(status="", patient="", red_cells=None, volume_ul=None)
+    known = [*(row.name for row in rows), *described.values_list("name", flat=True)]
     slides = slides_of_folders(set(map(folder_of, names)), known)
     alone = len(rows) == len(slides) == 1
     unnamed = rows[0].name if alone else f"Slide of import {job.upload.pk}"
