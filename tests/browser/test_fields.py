@@ -18,7 +18,7 @@ def test_a_manager_edits_a_slide_and_labels_and_adds_objects(lab, tmp_path, live
     page.get_by_role("link", name="field-001.png").click()
     boxes, status = page.locator(".stage rect"), page.get_by_role("status")
     expect(boxes).to_have_count(slide.items.count())
-    boxes.nth(2).click()
+    boxes.nth(2).click(force=True)  # Boxes may overlap.
     page.keyboard.press("1")
     expect(boxes.nth(2)).to_have_attribute("data-label", "hemozoin")
     page.keyboard.press("n")
