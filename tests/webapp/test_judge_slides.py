@@ -7,6 +7,7 @@ import pytest
 from core.images import Image, encode_image, read_image
 from detection.slide_result import STATEMENTS, SYNTHETIC_STATEMENT, SlideSettings
 from detection.synthetic import write_slides
+from glint.evaluation import Row
 from tests.lab import client_for, finished, import_folder
 from tests.slides import import_slides, label_as_drawn, train
 from webapp.slides.models import Report
@@ -31,7 +32,9 @@ def judged(version, dataset):
 
 
 def test_results_reach_the_table_the_csv_and_the_printed_report(lab, scan):
-    version, manager, viewer = train(scan), client_for(lab.manager), client_for(lab.viewer)
+    # On so few positives, a higher sensitivity would let a quarter of the distractors through.
+    version = train(scan, Row("polar-svm", {"sensitivity": 0.8}))
+    manager, viewer = client_for(lab.manager), client_for(lab.viewer)
     negative = scan.groups.get(name="synthetic-slide-02")
     found = negative.items.count()
     add_object(negative.originals.first(), 511, 383, lab.labeller)
@@ -50,7 +53,7 @@ def test_results_reach_the_table_the_csv_and_the_printed_report(lab, scan):
     assert {row["result"] for row in rows[1::2]} == {"not detected"}
     assert "hemozoin detected" in {row["result"] for row in rows[::2]}
     detections = [int(row["detections"]) for row in rows]
-    assert min(detections[::2]) > max(detections[1::2]), rows
+    assert min(detections[::2]) > max(detections[1::2])
     assert {row["scored_out_of_fold"] for row in rows} == {"yes"}
     # A negative slide is judged by the other three, and a positive one by all four.
     assert [row["negative_slides"] for row in rows] == ["4", "3"] * 4
