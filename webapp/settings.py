@@ -42,6 +42,7 @@ INSTALLED_APPS = [
     "django.forms",
     "axes",
     "django_htmx",
+    "ninja",
     "webapp.accounts",
     "webapp.projects",
     "webapp.jobs",

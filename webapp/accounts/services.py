@@ -22,6 +22,7 @@ def set_active(user: User, active: bool) -> None:
     if not active:
         _keep_an_administrator(without=user)
         # Left alone, they would come back to life with the account.
+        user.api_tokens.all().delete()
         for session in Session.objects.all():
             if session.get_decoded().get(SESSION_KEY) == str(user.pk):
                 session.delete()

@@ -29,19 +29,19 @@ def job(request: Request, pk: int) -> HttpResponse:
 
 @require_POST
 def cancel(request: Request, pk: int) -> HttpResponse:
-    job = _controlled(request, pk)
+    job = controlled(request, pk)
     services.cancel(job)
     return redirect(job.result_url or job)
 
 
 @require_POST
 def retry(request: Request, pk: int) -> HttpResponse:
-    job = _controlled(request, pk)
+    job = controlled(request, pk)
     services.retry(job)
     return redirect(job.result_url or job)
 
 
-def _controlled(request: Request, pk: int) -> Job:
+def controlled(request: Request, pk: int) -> Job:
     job = fetch(Job, request.user, pk)
     own = job.author_id == request.user.pk
     return job if own else fetch(Job, request.user, pk, Role.MANAGER)

@@ -24,7 +24,7 @@ def invite(project: Project, role: int, author: User, note: str = "") -> str:
     project.invitations.create(
         role=role,
         note=note,
-        digest=_digest(token),
+        digest=digest(token),
         author=author,
         expires=timezone.now() + LIFETIME,
     )
@@ -44,7 +44,7 @@ def usable() -> QuerySet[Invitation]:
 
 
 def find(token: str) -> Invitation | None:
-    return usable().filter(digest=_digest(token)).select_related("project", "author").first()
+    return usable().filter(digest=digest(token)).select_related("project", "author").first()
 
 
 def adds_nothing(invitation: Invitation, user: User) -> bool:
@@ -62,5 +62,5 @@ def accept(invitation: Invitation, user: User) -> None:
     set_role(invitation.project, user, invitation.role)
 
 
-def _digest(token: str) -> str:
+def digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

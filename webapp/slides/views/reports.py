@@ -48,7 +48,7 @@ def reports(request: Request, pk: int) -> HttpResponse:
     )
 
 
-def _report(request: Request, pk: int, done: bool = True) -> Report:
+def open_report(request: Request, pk: int, done: bool = True) -> Report:
     report = fetch(Report, request.user, pk)
     report.dataset.require_sight(request.user)
     if done and report.job.status != Status.DONE:
@@ -56,31 +56,31 @@ def _report(request: Request, pk: int, done: bool = True) -> Report:
     return report
 
 
-def _statements(report: Report) -> list[str]:
+def statements(report: Report) -> list[str]:
     synthetic = [SYNTHETIC_STATEMENT] * report.synthetic
     return [*synthetic, *[SYNTHETIC_SLIDES] * report.dataset.synthetic, *STATEMENTS]
 
 
 def report(request: Request, pk: int) -> HttpResponse:
-    report = _report(request, pk, done=False)
+    report = open_report(request, pk, done=False)
     shown = Paginator(report.verdicts.all(), 100).get_page(request.GET.get("page"))
-    context = {"report": report, "statements": _statements(report), "page": shown}
+    context = {"report": report, "statements": statements(report), "page": shown}
     return page(request, "report", report.dataset, section=SECTION, **context)
 
 
 def printable(request: Request, pk: int) -> HttpResponse:
     """All slides, or with ?slide= one alone."""
-    report = _report(request, pk)
+    report = open_report(request, pk)
     verdicts = report.verdicts.all()
     if slide := whole_number(request.GET, "slide", 0):
         verdicts = verdicts.filter(slide=slide)
-    context = {"report": report, "statements": _statements(report), "verdicts": verdicts}
+    context = {"report": report, "statements": statements(report), "verdicts": verdicts}
     return page(request, "printable", report.dataset, section=SECTION, **context)
 
 
 def table(request: Request, pk: int) -> HttpResponse:
-    report = _report(request, pk)
-    shared = {"model": report.model_name, "statements": " ".join(_statements(report))}
+    report = open_report(request, pk)
+    shared = {"model": report.model_name, "statements": " ".join(statements(report))}
     rows = [row | shared for row in report.verdicts.values_list("row", flat=True)]
     # Sorted, as PostgreSQL keeps no order in JSON.
     header = [*FIRST_COLUMNS, *sorted(rows[0].keys() - {*FIRST_COLUMNS, *shared}), *shared]
