@@ -47,12 +47,14 @@ def measure(count: int, slides: int, with_jobs: bool) -> None:
     }
     fixed = [f.attname for f in Item._meta.concrete_fields if f.attname not in {"id", *made}]
     with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("PRAGMA cache_size = -1000000")
         cursor.execute(
             f"WITH RECURSIVE t(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM t LIMIT {count}) "
             f"INSERT INTO datasets_item ({', '.join([*made, *fixed])}) "
             f"SELECT {', '.join([*made.values(), *['%s'] * len(fixed)])} FROM t",
             [getattr(model, name) for name in fixed],
         )
+    connection.close()  # which brings back the usual cache
     client, base = Client(SERVER_NAME="localhost"), f"/datasets/{dataset.pk}"
     client.force_login(user, "django.contrib.auth.backends.ModelBackend")
 

@@ -1,3 +1,4 @@
+from django.contrib.auth.hashers import PBKDF2PasswordHasher, make_password
 from playwright.sync_api import expect
 
 from tests.browsing import log_in, watched_page
@@ -28,7 +29,10 @@ def test_a_manager_invites_and_then_removes_a_newcomer(page, browser, live_serve
     expect(page.get_by_role("status")).to_contain_text("newcomer is no longer in Lab")
 
 
-def test_a_manager_exports_archives_and_purges_with_real_workers(page, lab_portal, objects):
+def test_a_manager_exports_archives_and_purges_with_real_workers(page, lab, lab_portal, objects):
+    # The real server doesn't know the tests' quick hasher.
+    lab.manager.password = make_password(PASSWORD, hasher=PBKDF2PasswordHasher())
+    lab.manager.save()
     log_in(page, lab_portal.start().url, "manager")
     page.goto(f"{lab_portal.url}/datasets/{objects.pk}/")
 

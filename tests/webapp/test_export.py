@@ -1,6 +1,5 @@
 import csv
 import io
-from zipfile import ZipFile
 
 import pytest
 
@@ -92,11 +91,9 @@ def test_importing_an_export_into_its_own_dataset_changes_nothing(objects, tmp_p
     assert contents(imported_back(objects, tmp_path, into=objects)) == before
 
 
-def test_the_slide_table_comes_along(objects):
+def test_the_slide_table_comes_back(objects, tmp_path):
     objects.groups.update(status="positive", red_cells=4100, volume_ul=1.125)
-    table = ZipFile(exported(objects, "folders")).read("slides.csv").decode("utf-8-sig")
-    rows = list(csv.DictReader(io.StringIO(table)))
-    assert [row["slide"] for row in rows] == [group.name for group in objects.groups.all()]
-    assert {(r["status"], r["red_cells"], float(r["volume_ul"])) for r in rows} == {
-        ("positive", "4100", 1.125)
-    }
+    objects.groups.create(name="No objects", status="negative", patient="P9")
+    fields = "name", "status", "patient", "red_cells", "volume_ul"
+    slides = imported_back(objects, tmp_path).groups.values_list(*fields)
+    assert list(slides) == list(objects.groups.values_list(*fields))

@@ -70,17 +70,17 @@ def _setting_up(project: Project, datasets: Sequence[Dataset]) -> Iterator[Step]
             yield Step(f"{dataset} is still empty.", "Import files", url)
         if disputed := dataset.counts.get(DISPUTED):
             text = f"Labellers disagree on {_some(disputed, dataset)}."
-            yield Step(text, "Settle disagreements", _gallery(dataset, DISPUTED))
+            yield Step(text, "Settle disagreements", reverse("disagreements", args=[dataset.pk]))
 
 
 def _labelling(datasets: Sequence[Dataset], user: User) -> Iterator[Step]:
     for dataset in datasets:
         if dataset.blinds(user) and dataset.item_count:
             text = f"{dataset} is labelled blind: you see only your own labels."
-            yield Step(text, "Label", _gallery(dataset, "none"))
+            yield Step(text, "Label", _unlabelled(dataset))
         elif left := dataset.counts.get(""):
             text = f"There is no label yet on {_some(left, dataset)}."
-            yield Step(text, "Label", _gallery(dataset, "none"))
+            yield Step(text, "Label", _unlabelled(dataset))
 
 
 def _can_be_tested(dataset: Dataset) -> bool:
@@ -93,5 +93,5 @@ def _some(count: int, dataset: Dataset) -> str:
     return f"{count:,} of the {dataset.kind} in {dataset}"
 
 
-def _gallery(dataset: Dataset, label: str) -> str:
-    return f"{reverse('gallery', args=[dataset.pk])}?label={label}"
+def _unlabelled(dataset: Dataset) -> str:
+    return f"{reverse('gallery', args=[dataset.pk])}?label=none"
