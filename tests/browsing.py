@@ -7,9 +7,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.lab import PASSWORD
-from tests.servers import require
+from tests.servers import QUIET_BROWSER, require
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 TIMEOUT_MS = 90_000
 
 
@@ -20,7 +19,7 @@ def browser(monkeypatch):
     path = require("chromium", "chromium-browser", "google-chrome")
     expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
 
 
 @contextmanager

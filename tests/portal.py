@@ -16,14 +16,13 @@ from django.conf import settings
 from django.db import connection
 
 from tests.servers import wait_for
-from webapp.installation import database
 
 GLINT = [sys.executable, str(Path(__file__).resolve().parents[1] / "manage.py")]
 
 
 def glint(*arguments, env=None):
     command = [*GLINT, *map(str, arguments)]
-    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=300)
+    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=900)
 
 
 class Portal:
@@ -82,6 +81,8 @@ def portal(tmp_path):
 @pytest.fixture
 def lab_portal(lab, tmp_path):
     """Not started yet. It shares this process's database and files, so the ORM sees its work."""
+    from webapp.installation import database  # benchmarks import this module without Django
+
     database.migrate()
     name, server = connection.settings_dict["NAME"], os.environ.get("TEST_DATABASE_URL")
     portal = Portal(

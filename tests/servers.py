@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 QUIET = {"stdout": subprocess.DEVNULL}
 
 
