@@ -45,7 +45,7 @@ def trial(name: str, samples: Samples, split: Split, seed: int) -> tuple[list[fl
         method = trained(name, samples, labelled)
         by_queue.append(accuracy(method, test))
         # The portal's order: see Item.uncertainty.
-        distance = np.abs(method.decision_function(samples.take(rest)) - method.threshold)
+        distance = np.abs(method.decision_function(samples.take(rest)) - method.boundary)
         rest = rest[np.argsort(distance, kind="stable")]
         labelled, rest = np.append(labelled, rest[:BATCH]), rest[BATCH:]
     return at_random, by_queue

@@ -81,6 +81,11 @@ class Method(ABC, Generic[S]):
     def feature_table(self, features: Sequence[np.ndarray]) -> tuple[list[str], np.ndarray]:
         """Column names and one row per item, for `glint features`. Needs no `state`."""
 
+    @property
+    def boundary(self) -> float:
+        """The score at which the classes are hardest to tell apart, for the uncertain queue."""
+        return self.threshold
+
     def at(self, changes: Changes) -> Self:
         """The same fitted method at another operating point."""
         return type(self)(self.settings.changed(changes), dict(self.state))

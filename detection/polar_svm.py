@@ -77,6 +77,11 @@ class PolarSvm(Method[PolarSvmSettings]):
         positives = self.state["positives"].item() + 1
         return tightest_threshold(self.state["held_out"], self.settings.sensitivity, positives)
 
+    @property
+    def boundary(self) -> float:
+        # The SVM's own. The threshold lies among the distractors, whose labels teach little.
+        return 0.5
+
     def operating_points(self) -> dict[str, list[Changes]]:
         wanted = sorted({*SENSITIVITIES, self.settings.sensitivity})
         return {"": [{"sensitivity": sensitivity} for sensitivity in wanted]}

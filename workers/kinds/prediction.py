@@ -48,7 +48,7 @@ def predict(job: Job, payload: Payload) -> Save:
             predicted=Subquery(latest.values("label")),
             flags=Subquery(latest.values("flags")),
             score=score,
-            uncertainty=-Abs(score - model.method.threshold),
+            uncertainty=-Abs(score - model.method.boundary),
         )
         run.refresh_from_db(fields=["counts"])
         run.counts = Counter(run.counts) + Counter(columns.get("label", ()))
