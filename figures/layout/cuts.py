@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from figures.layout.gaps import BARE, SMALLEST_PANEL, find_gaps
+from figures.layout.letters import SURE
 from figures.layout.sheet import ACROSS, ALONG, GREY, INK, SEAM, SIDE, Box, Sheet, areas, turned
 
 Columns = dict[str, np.ndarray | float]
@@ -43,12 +44,12 @@ def find_cuts(sheet: Sheet, box: Box, letters: np.ndarray) -> Cuts:
     places, tables, names = [np.zeros((0, 4), int)], [], ()
     parts = _within(sheet.parts, box)[:MOST_PARTS]
     own_letters = _within(letters, box)
-    for axis in (0, 1):
+    profiles = [sheet.profiles(box, axis) for axis in (0, 1)]
+    for axis, whole in enumerate(profiles):
         x0, y0, x1, y1 = turned(box, axis)
         length, span = x1 - x0, y1 - y0
         if length < 2 * SMALLEST_PANEL or span < 6:
             continue
-        whole = sheet.profiles(box, axis)
         middle = sheet.profiles(turned((x0, y0 + span // 5, x1, y1 - span // 5), axis), axis)
         gaps = find_gaps(whole, middle, span)
         if not len(gaps):
@@ -59,10 +60,15 @@ def find_cuts(sheet: Sheet, box: Box, letters: np.ndarray) -> Cuts:
             | _geometry(start, end, kind, length, span)
             | _surroundings(start, end, whole / span, middle / span)
             | _repetition(start, end, whole)
+            | _margins(start, end, whole, span)
+            | {"bare_the_other_way": np.count_nonzero(profiles[1 - axis][INK] == 0) / span}
             | _likeness(sheet, box, axis, start, end)
             | _parts(start, end, _local(parts, box, axis), length, span)
             | _letters(start, end, _local(own_letters, box, axis), length, span)
-            | {"letters_in_figure": letters[:, 5].sum()}
+            | {
+                "letters_in_figure": letters[:, 5].sum(),
+                "surest_letter": letters[:, 5].max(initial=0),
+            }
         )
         table = np.empty((len(columns), len(gaps)), np.float32)
         for row, values in enumerate(columns.values()):
@@ -179,6 +185,28 @@ def _repetition(start: np.ndarray, end: np.ndarray, whole: np.ndarray) -> Column
     }
 
 
+def _margins(start: np.ndarray, end: np.ndarray, whole: np.ndarray, span: int) -> Columns:
+    """Does the second side begin as the first does (title, ticks, axis), and end as it does?"""
+    length = whole.shape[1]
+    steps = np.arange(48)
+
+    def unlike(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        a, b = (whole[:3].take(at, 1, mode="clip") for at in (first, second))
+        return np.abs(a - b).sum((0, 2)) / ((a + b).sum((0, 2)) + 1)
+
+    lines = np.concatenate([[0], np.flatnonzero(whole[SEAM] > 0.4 * span), [length]])
+    line_before = start - lines[np.searchsorted(lines, start + 1) - 1]
+    line_after = lines[np.searchsorted(lines, end)] - end
+    return {
+        "begin_unlike": unlike(steps[None], end[:, None] + steps),
+        "end_unlike": unlike(length - 1 - steps[None], start[:, None] - 1 - steps),
+        "line_before": line_before / SIDE,
+        "line_after": line_after / SIDE,
+        "line_after_to_first": (line_after - lines[1]) / SIDE,
+        "line_before_to_last": (line_before - length + lines[-2]) / SIDE,
+    }
+
+
 def _likeness(sheet: Sheet, box: Box, axis: int, start: np.ndarray, end: np.ndarray) -> Columns:
     """Do the two sides fill the same rows, and does the picture carry on across the cut?"""
     x0, y0, x1, y1 = turned(box, axis)
@@ -238,6 +266,7 @@ def _parts(
             f"part_span_{name}": largest[-1][:, 1] / span,
             f"part_length_{name}": largest[-1][:, 0] / SIDE,
             f"big_parts_{name}": big.sum(1),
+            f"parts_{name}": side.sum(1),
             f"big_part_distance_{name}": np.where(big, gap, length).min(1) / SIDE,
         }
     alike = np.minimum(*largest) / np.maximum(*largest)
@@ -255,12 +284,16 @@ def _letters(
     letters = np.vstack([letters, np.zeros(6)])
     weight = letters[:, 5]
     after = letters[:, 0] + letters[:, 2] > (start + end)[:, None]
-    sure = weight > 0.4
+    sure = weight > SURE
     first = [np.where(side & sure, letters[:, 0], 2 * length).min(1) for side in (~after, after)]
     last = [np.where(side & sure, letters[:, 2], -length).max(1) for side in (~after, after)]
     best = (~after * weight).max(1), (after * weight).max(1)
     return {
         "letters_in_box": weight.sum(),
+        "letters_before": (~after * weight).sum(1),
+        "letters_after": (after * weight).sum(1),
+        "letter_at_top_after": (after * weight * (letters[:, 1] < 25)).max(1),
+        "letter_at_bottom_before": (~after * weight * (letters[:, 3] > span - 25)).max(1),
         "letter_before": best[0],
         "letter_after": best[1],
         "letter_both": np.minimum(*best),

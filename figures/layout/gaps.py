@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
-from figures.layout.sheet import ALONG, INK, SEAM
+from figures.layout.sheet import ACROSS, ALONG, INK, SEAM
 
 # Bare paper; an even strip of any tone; a strip that only a shared title or legend crosses;
 # a step between abutting pictures; the thinnest place where panels overlap.
 BARE, EVEN, CROSSED, STEP, THIN = range(5)
-MOST = {BARE: 16, EVEN: 8, CROSSED: 6, STEP: 6, THIN: 2}
+MOST = {BARE: 16, EVEN: 8, CROSSED: 8, STEP: 6, THIN: 3}
 SMALLEST_PANEL = 18
 
 
@@ -32,15 +32,16 @@ def find_gaps(whole: np.ndarray, middle: np.ndarray, span: int) -> np.ndarray:
 
     offer(BARE, _runs(whole[INK] == 0))
     offer(EVEN, _runs(whole[ALONG] <= 0.012 * span))
-    offer(CROSSED, _runs(middle[INK] == 0) + _runs(middle[ALONG] == 0))
+    offer(CROSSED, _runs(middle[INK] == 0) + _runs(middle[ALONG] <= 0.006 * span))
     # A black margin of one scan is an even strip, and the true border is a step at its end.
     taken[:] = False
     for start, end, kind in gaps:
         taken[start:end] = kind == BARE or end - start < 8
-    offer(STEP, [(at, at) for at in _peaks(whole[SEAM], 0.22 * span, 9)], 2)
+    offer(STEP, [(at, at) for at in _peaks(whole[SEAM], 0.2 * span, 9)], 2)
     for start, end, _ in gaps:
         taken[start:end] = True
-    busy = cv2.blur((whole[ALONG] + whole[INK] / 4).astype(np.float32)[None], (5, 1))[0]
+    busy = whole[ALONG] + whole[ACROSS] / 2 + (whole[INK] - whole[INK].min()) / 4
+    busy = cv2.blur(busy.astype(np.float32)[None], (5, 1))[0]
     offer(THIN, [(at, at + 1) for at in _peaks(-busy, -0.5 * busy.mean(), 61)], 10)
     return np.array(gaps, int).reshape(-1, 3)
 

@@ -12,6 +12,7 @@ Box = tuple[int, int, int, int]
 # Every figure is brought to about SIDE × SIDE pixels, so that its own size is no feature.
 SIDE = 480
 LONGEST, SHORTEST = 1100, 8
+LINE_ROOM = 5
 INK_CONTRAST = 16
 EDGE_CONTRAST = 14
 # The maps that are summed, as a vertical cut sees them: pixels unlike the paper, changes met
@@ -41,7 +42,8 @@ class Sheet:
     """Boxes are (x0, y0, x1, y1) in the pixels of `grey`, unless they pass `to_original`."""
 
     def __init__(self, image: Image) -> None:
-        self.original = cv2.cvtColor(image.rgb8(), cv2.COLOR_RGB2GRAY)
+        plain = image.pixels.ndim == 2 and image.pixels.dtype == np.uint8 and image.white == 255
+        self.original = image.pixels if plain else cv2.cvtColor(image.rgb8(), cv2.COLOR_RGB2GRAY)
         height, width = self.original.shape
         scale = min(SIDE / (height * width) ** 0.5, LONGEST / max(height, width))
         size = max(SHORTEST, round(width * scale)), max(SHORTEST, round(height * scale))
@@ -58,7 +60,6 @@ class Sheet:
             _lone(down, 1),
             self.grey,
         ]
-        self.edges = maps[1] | maps[2]
         self.contrast = cv2.max(down, right)
         self._sums = np.empty((len(maps), size[1] + 1, size[0] + 1), np.int32)
         for values, table in zip(maps, self._sums, strict=True):
@@ -80,11 +81,23 @@ class Sheet:
         x, y, width, height = cv2.boundingRect(self.ink[y0:y1, x0:x1])
         return (x0 + x, y0 + y, x0 + x + width, y0 + y + height) if width else box
 
+    def peeled(self, box: Box) -> Box:
+        """The trimmed box, less any separator line that runs all along one of its sides."""
+        x0, y0, x1, y1 = box = self.trimmed(box)
+        if min(x1 - x0, y1 - y0) < 10 * LINE_ROOM:
+            return box
+        ink = self.ink[y0:y1, x0:x1]
+        left, top, right, bottom = (
+            LINE_ROOM * (not side[LINE_ROOM].any() and side[:LINE_ROOM].any(0).mean() > 0.95)
+            for side in (ink.T, ink, ink.T[::-1], ink[::-1])
+        )
+        return self.trimmed((x0 + int(left), y0 + int(top), x1 - int(right), y1 - int(bottom)))
+
     @cached_property
     def content(self) -> Box:
         """The figure without its margins, and without a frame drawn round the whole of it."""
         x0, y0, x1, y1 = box = self.trimmed(self.box)
-        inset = 5
+        inset = LINE_ROOM
         if min(x1 - x0, y1 - y0) < 10 * inset:
             return box
         ink = self.ink[y0:y1, x0:x1]
@@ -123,7 +136,9 @@ def overlaps(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def components(mask: np.ndarray) -> np.ndarray:
     """(n, 5): x0, y0, x1, y1 and area of each connected piece of a mask."""
-    stats = cv2.connectedComponentsWithStats(mask, connectivity=8)[2][1:].astype(int)
+    # A sheet has too few pixels for 16-bit labels to run out.
+    found = cv2.connectedComponentsWithStatsWithAlgorithm(mask, 8, cv2.CV_16U, cv2.CCL_BOLELLI)
+    stats = found[2][1:].astype(int)
     stats[:, 2:4] += stats[:, :2]
     return stats
 

@@ -12,6 +12,7 @@ SLACK = 0.15
 def reading_order(boxes: ArrayLike) -> np.ndarray:
     """The boxes, row by row and left to right; a stack within a row is read downwards."""
     rows = np.reshape(boxes, (-1, 4))
+    rows = rows[np.lexsort((rows[:, 3], rows[:, 2]))]
     for axis in (1, 0):
         rows = rows[np.lexsort((rows[:, 1 - axis], rows[:, axis]))]
         slack = SLACK * (rows[:, axis + 2] - rows[:, axis])
