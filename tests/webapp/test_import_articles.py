@@ -10,6 +10,7 @@ from tests.figures.articles.documents import TITLE, fig, jats, paper, picture
 from tests.lab import client_for, import_folder, run_jobs
 from tests.two_panels import BOXES, CAPTION, write_two_panels
 from webapp.datasets.services import create_dataset
+from webapp.exports.formats import FORMATS
 from webapp.labels.services import set_label
 from webapp.panels.corrections import change_box
 from webapp.panels.services import boxes_of
@@ -169,3 +170,10 @@ def test_imported_boxes_are_truth_but_never_replace_a_correction(lab, dataset, d
     change_box(item, [0, 0, 200, 300], None, lab.labeller)
     (problem,) = drop({"later.xml": write_separation({"two": BOXES})})
     assert "the correction stays" in problem and boxes_of(item.pk) == [[200, 0, 640, 300]]
+
+
+def test_an_export_of_an_articles_figures_imports_back_as_the_same_items(dataset, drop, tmp_path):
+    drop(PDF)
+    FORMATS["folders"].write(dataset, tmp_path / "export")
+    drop({"export.zip": (tmp_path / "export").read_bytes()})
+    assert dataset.items.count() == dataset.groups.count() == 1
