@@ -112,7 +112,12 @@ def test_roles_and_blind_labelling_guard_panels(lab, item):
     labeller = client_for(lab.labeller)
     assert labeller.post(base + "split/").status_code == 403
     assert labeller.post(base + "experiments/new/").status_code == 403
-    pages = [base, base + "experiments/", f"/items/{item.pk}/panels/", f"/items/{item.pk}/evidence/"]
+    pages = [
+        base,
+        base + "experiments/",
+        f"/items/{item.pk}/panels/",
+        f"/items/{item.pk}/evidence/",
+    ]
     assert {labeller.get(url).status_code for url in pages} == {200}
 
     item.dataset.blind = True

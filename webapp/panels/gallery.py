@@ -35,6 +35,6 @@ def page_of_panels(dataset: Dataset, start: int, words: list[str]) -> Page:
     panels = list(rows.select_related("item", "thumbnail"))
     whole = Thumbnail.objects.in_bulk({p.item_id for p in panels if not hasattr(p, "thumbnail")})
     pictures = (getattr(panel, "thumbnail", None) or whole[panel.item_id] for panel in panels)
-    urls = (data_url(picture.data, picture.media_type) for picture in pictures)
+    urls = (data_url(bytes(picture.data), picture.media_type) for picture in pictures)
     cards = list(zip(panels, urls, strict=True))
     return Page(cards, following or limit, bool(limit and not following))

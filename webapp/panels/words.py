@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 import cv2
 import numpy as np
+from django.db.models import QuerySet
 
 from core.images import Image, preview
 from figures.bow import BowMethod
@@ -23,7 +24,7 @@ def example_figures(version: ModelVersion) -> tuple[Dataset | None, tuple[str, .
     if version.snapshot:
         dataset, ids = version.snapshot.dataset, version.snapshot.frozen.ids
         spread = ids[:: -(-len(ids) // MOST_FIGURES)].tolist()
-        items = Item.objects.filter(pk__in=spread)
+        items: QuerySet[Item] = Item.objects.filter(pk__in=spread)
     else:
         datasets = version.project.datasets.filter(kind=version.kind, archived=False)
         if not (filled := [dataset for dataset in datasets if dataset.item_count]):
