@@ -47,7 +47,8 @@ def measure(count: int, slides: int, with_jobs: bool) -> None:
     }
     fixed = [f.attname for f in Item._meta.concrete_fields if f.attname not in {"id", *made}]
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("PRAGMA cache_size = -1000000")
+        if not with_jobs:  # Fills quicker, and hides the jobs' own peak of memory.
+            cursor.execute("PRAGMA cache_size = -1000000")
         cursor.execute(
             f"WITH RECURSIVE t(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM t LIMIT {count}) "
             f"INSERT INTO datasets_item ({', '.join([*made, *fixed])}) "

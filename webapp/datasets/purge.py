@@ -85,8 +85,10 @@ def empty_dataset(purge: Job) -> None:
     """Delete all that belongs to the dataset but the purge's own job, whichever app keeps it."""
     dataset = purge.dataset
     others = dataset.jobs.exclude(pk=purge.pk)
-    for name in [row.scratch_name for row in (*others, *dataset.imports.all())]:
-        store.remove_scratch(name)
+    for job in others:
+        store.remove_scratch(job.scratch_name)
+    for upload in dataset.imports.all():
+        store.remove_scratch(upload.scratch_name)
     ModelVersion.objects.filter(job__in=others, file="").delete()
     for link in Dataset._meta.get_fields(include_hidden=True):
         if isinstance(link, models.ManyToOneRel) and link.on_delete is models.CASCADE:

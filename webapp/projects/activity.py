@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -53,7 +53,8 @@ def _labelling(datasets: dict[int, Dataset], blinding: set[int], user: User) -> 
     rows = Action.objects.filter(latest).values_list(
         "created", "dataset_id", "author__username", "item_count", "source", "label", "undone"
     )
-    times, oldest = {}, {}
+    times: dict[tuple, datetime] = {}
+    oldest: dict[int, date] = {}
     counts: Counter[tuple] = Counter()
     read: Counter[int] = Counter()
     for time, pk, author, count, source, label, undone in sorted(rows, key=lambda row: row[0]):
