@@ -18,6 +18,7 @@ def test_a_manager_chooses_a_point_relabels_a_case_and_trains(lab, objects, live
     expect(page).to_have_url(re.compile("point="))
     point = int(page.get_by_label("Operating point").input_value())
     assert point != result.own_point
+    expect(page.locator("#roc .picked")).to_have_count(1)
     page.locator("#cell-tp").click()
     expect(page.locator("#cases .card")).to_have_count(result.points[point]["counts"][0])
     expect(page).to_have_url(re.compile(f"point={point}&cell=tp"))

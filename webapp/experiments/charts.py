@@ -39,10 +39,13 @@ def roc(result: Result) -> Chart:
                 "hovertemplate": "%{text}<br>sensitivity %{y}, false positives %{x}<extra></extra>",
             }
         )
-    tp, fn, fp, tn = result.points[result.own_point]["counts"]
-    ring = RING | {"xanchor": fp / (fp + tn), "yanchor": tp / (tp + fn)}
-    layout = {"showlegend": len(traces) > 1, "legend": INSIDE, "shapes": [ring]}
-    return Chart("ROC", *ROC_AXES, traces, layout)
+    return Chart("ROC", *ROC_AXES, traces, {"showlegend": len(traces) > 1, "legend": INSIDE})
+
+
+def roc_with_own_point(result: Result) -> Chart:
+    chart, (tp, fn, fp, tn) = roc(result), result.points[result.own_point]["counts"]
+    chart.layout["shapes"] = [RING | {"xanchor": fp / (fp + tn), "yanchor": tp / (tp + fn)}]
+    return chart
 
 
 def _legend(traces: list) -> dict[str, Any]:

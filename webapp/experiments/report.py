@@ -45,7 +45,7 @@ def _section(result: Result) -> dict[str, Any]:
     return {
         "review": review,
         "settings": settings_in_words(result),
-        "roc": _embedded(charts.roc(result)),
+        "roc": _embedded(charts.roc_with_own_point(result)),
         "learning": curve and _embedded(charts.learning(curve)) | {"advice": curve.advice},
         "group_count": len(groups),
         "groups": list(groups.rows(0, WORST_GROUPS)),

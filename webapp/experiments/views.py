@@ -24,7 +24,7 @@ from webapp.requests import Request, posted, whole_number
 from webapp.responses import attachment
 
 # The list's columns: title, what it sorts by, and the order that a first click gives.
-COLUMNS = {
+COLUMNS: dict[str, tuple[str, F | Lower, str]] = {
     "name": ("Name", Lower("name"), "name"),
     "status": ("Status", F("job__status"), "status"),
     "accuracy": ("Best accuracy", F("accuracy"), "-accuracy"),

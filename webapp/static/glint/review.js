@@ -24,10 +24,11 @@ async function show(page) {
   }
 }
 
+// Styles the marker itself: a Plotly.relayout costs as much as all the rest of a change of point.
+// D3 keeps each marker's customdata on its element.
 function markChosen() {
-  for (const trace of roc.data ?? []) {
-    const at = trace.customdata.indexOf(Number(menu.value));
-    if (at >= 0) Plotly.relayout(roc, { "shapes[0].xanchor": trace.x[at], "shapes[0].yanchor": trace.y[at] });
+  for (const marker of roc.querySelectorAll(".scatterlayer .point")) {
+    marker.classList.toggle("picked", marker.__data__.data === Number(menu.value));
   }
 }
 
@@ -49,6 +50,7 @@ review.addEventListener("click", (event) => {
 
 function wireChart() {
   markChosen();
+  roc.on("plotly_afterplot", markChosen);
   roc.on("plotly_click", ({ points }) => {
     menu.value = points[0].customdata;
     choosePoint();
