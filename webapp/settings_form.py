@@ -47,9 +47,9 @@ class SettingsForm(forms.Form):
 
 
 def in_words(settings_type: type[Settings], values: Mapping[str, Any]) -> dict[str, str]:
-    """Settings by their titles, as the form shows them."""
-    fields = settings_type.model_fields
-    return {fields[k].title or k: _word(value) for k, value in values.items() if k in fields}
+    """Settings by their titles, in the form's order, which PostgreSQL's JSON doesn't keep."""
+    fields = settings_type.model_fields.items()
+    return {info.title or name: _word(values[name]) for name, info in fields if name in values}
 
 
 def _word(value: Any) -> str:
