@@ -21,6 +21,8 @@ def import_slides(lab, folder, slides=2, fields=2, name="Slides", seed=2):
 
 
 def label_as_drawn(dataset):
+    """Whatever else was found, such as a piece of a cell's rim, is a distractor."""
+    rest = [(pk, "distractor") for pk in dataset.items.values_list("pk", flat=True)]
     labels = [
         (item.pk, drawn.label)
         for item in dataset.items.select_related("original")
@@ -28,7 +30,7 @@ def label_as_drawn(dataset):
         if drawn.field == item.original.name
         and math.dist(box_centres(item.box)[0], (drawn.x, drawn.y)) < 6
     ]
-    import_labels(dataset, labels, None)
+    import_labels(dataset, rest + labels, None)
 
 
 def train(dataset, method="polar-svm"):

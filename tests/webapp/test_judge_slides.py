@@ -7,9 +7,9 @@ import pytest
 from core.images import Image, encode_image, read_image
 from detection.slide_result import STATEMENTS, SYNTHETIC_STATEMENT, SlideSettings
 from detection.synthetic import write_slides
-from glint.evaluation import Row
 from tests.lab import client_for, finished, import_folder
 from tests.slides import import_slides, label_as_drawn, train
+from webapp.labels.services import import_labels
 from webapp.slides.models import Report
 from webapp.slides.objects import add_object
 from webapp.slides.services import start_report
@@ -20,7 +20,7 @@ SETTINGS = SlideSettings.parse({"min_red_cells": 50})
 
 @pytest.fixture
 def scan(lab, tmp_path):
-    dataset = import_slides(lab, tmp_path / "scan", slides=8, fields=2)
+    dataset = import_slides(lab, tmp_path / "scan", slides=8, fields=3)
     label_as_drawn(dataset)
     return dataset
 
@@ -32,8 +32,9 @@ def judged(version, dataset):
 
 
 def test_results_reach_the_table_the_csv_and_the_printed_report(lab, scan):
-    # On so few positives, a higher sensitivity would let a quarter of the distractors through.
-    version = train(scan, Row("polar-svm", {"sensitivity": 0.8}))
+    unlabelled = scan.items.filter(group__name="synthetic-slide-02")[:5]
+    import_labels(scan, [(item.pk, "") for item in unlabelled], None)
+    version = train(scan)
     manager, viewer = client_for(lab.manager), client_for(lab.viewer)
     negative = scan.groups.get(name="synthetic-slide-02")
     found = negative.items.count()
@@ -49,9 +50,9 @@ def test_results_reach_the_table_the_csv_and_the_printed_report(lab, scan):
     finished(report.job)
 
     rows = list(csv.DictReader(io.StringIO(viewer.get(f"/slide-results/{report.pk}/csv/").text)))
-    # Slides this small, with four negatives to go by, can't all pass the threshold.
+    # Four negative slides leave the threshold too high for every small positive one to pass.
     assert {row["result"] for row in rows[1::2]} == {"not detected"}
-    assert "hemozoin detected" in {row["result"] for row in rows[::2]}
+    assert [row["result"] for row in rows[::2]].count("hemozoin detected") >= 2
     detections = [int(row["detections"]) for row in rows]
     assert min(detections[::2]) > max(detections[1::2])
     assert {row["scored_out_of_fold"] for row in rows} == {"yes"}
@@ -78,7 +79,7 @@ def test_a_fit_sees_neither_the_slide_nor_its_patient_nor_a_copy(lab, scan, tmp_
     others = scan.items.filter(label="distractor").exclude(group__in=[second, fourth]).count()
     assert folds.fit_without(version, [second.pk]).card["negatives"] == others
 
-    copy = import_slides(lab, tmp_path / "copy", slides=2, fields=2, name="Copy")
+    copy = import_slides(lab, tmp_path / "copy", slides=2, fields=3, name="Copy")
     copy.groups.filter(name=second.name).update(name="renamed", patient="")
     renamed = copy.groups.get(name="renamed")
     assert [renamed.pk] in folds.plan_folds(version, copy)

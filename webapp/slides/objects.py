@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -50,7 +51,7 @@ class Finding:
 def search_field(dataset: Dataset, field: Original, image: Image) -> Finding:
     """The slow part: call it outside any transaction. The field need not be saved yet."""
     boxes = find_objects(image, dataset.object_size).tolist()
-    old = dict(field.items.values_list("pk", "box")) if field.pk else {}
+    old: dict[int, Any] = dict(field.items.values_list("pk", "box")) if field.pk else {}
     ids = list(old)
     pairs = match_boxes(list(old.values()), boxes) if old else []
     matched, taken = {ids[i]: boxes[j] for i, j in pairs}, {j for _, j in pairs}
@@ -109,7 +110,7 @@ def add_object(field: Original, x: int, y: int, author: User) -> Item:
     draft = cut_object(dataset, field, image, box)
     with transaction.atomic():
         dataset.lock()
-        others = list(field.items.values_list("box", "archived"))
+        others: list[Any] = list(field.items.values_list("box", "archived"))
         for same, _ in match_boxes([other for other, _ in others], [box]):
             raise GlintError(f"There is {'an archived' if others[same][1] else 'an'} object there.")
         _save_new(dataset, field, [draft])

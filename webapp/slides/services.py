@@ -6,8 +6,8 @@ from django.db import transaction
 from django.urls import reverse
 
 from core.errors import GlintError
+from core.settings import Settings
 from detection.find_boxes import checked_size
-from detection.slide_counts import SlideSettings
 from detection.slide_table import SlideRow
 from webapp.datasets.models import Dataset, Group
 from webapp.jobs import services as jobs
@@ -74,8 +74,9 @@ def _rework(dataset: Dataset, title: str, author: User | None, params: dict[str,
 
 @transaction.atomic
 def start_report(
-    version: ModelVersion, dataset: Dataset, settings: SlideSettings, author: User | None
+    version: ModelVersion, dataset: Dataset, settings: Settings, author: User | None
 ) -> Report:
+    """`settings` are SlideSettings."""
     check_usable(version, dataset)
     if not dataset.groups.exists():
         raise GlintError(f"{dataset} has no slides. Import a folder of fields per slide.")

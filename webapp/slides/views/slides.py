@@ -59,7 +59,7 @@ def slide(request: Request, pk: int) -> HttpResponse:
         .annotate(live=Count("pk", filter=Q(archived=False)))
     )
     pictures = {
-        p.pk: data_url(p.data, p.media_type) for p in FieldPreview.objects.filter(pk__in=ids)
+        p.pk: data_url(bytes(p.data), p.media_type) for p in FieldPreview.objects.filter(pk__in=ids)
     }
     fields = []
     for field in shown:

@@ -96,7 +96,7 @@ def item_chart(request: Request, pk: int) -> HttpResponse:
 
 def _steps(image: Image, cascade: Cascade) -> dict[str, Any]:
     view = view_object(image, cascade)
-    steps = {
+    steps: dict[str, Any] = {
         "view": view,
         "thumbnail": data_url(*preview(image, SHOWN_SIDE, stretch=True)),
         "mask": data_url(*preview(Image(view.mask.astype(np.uint8) * 255), SHOWN_SIDE)),

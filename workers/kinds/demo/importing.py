@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from typing import Any
 
 from detection.find_boxes import DEFAULT_OBJECT_SIZE, box_centres
 from glint.evaluation import Protocol, Row
@@ -21,7 +22,7 @@ def label(job: Job, payload: Payload) -> Save:
     for truth in job.params["truth"]:
         drawn[truth["field"]].append(truth)
     unknown = list(dataset.groups.reverse().values_list("pk", flat=True)[:UNKNOWN_SLIDES])
-    found = dataset.items.exclude(group__in=unknown).values_list("pk", "original__name", "box")
+    found: Any = dataset.items.exclude(group__in=unknown).values_list("pk", "original__name", "box")
     labels = []
     for pk, field, box in found:
         centre = box_centres(box)[0]
