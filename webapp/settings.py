@@ -158,7 +158,7 @@ WHITENOISE_USE_FINDERS = True
 
 USE_I18N = False
 TIME_ZONE = env("GLINT_TIME_ZONE", default="UTC")
-DATETIME_FORMAT = "j M Y, H:i T"
+FORMAT_MODULE_PATH = "webapp.formats"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

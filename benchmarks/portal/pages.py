@@ -43,7 +43,7 @@ PAGES = {
     "Experiment": "/experiments/{experiment}/",
     "Model": "/models/{version}/",
     "Predictions": "/runs/{run}/",
-    "API, items": "/api/datasets/{dataset}/items?limit=100",
+    "API, items": "/api/datasets/{dataset}/items?size=100",
 }
 
 

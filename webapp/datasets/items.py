@@ -12,12 +12,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from core.duplicates import Fingerprint
+from core.folders import Entry
 from core.images import Image, preview
 from webapp import store
 from webapp.datasets.models import Dataset, Group, Item, Thumbnail
 from webapp.labels.models import Source
 from webapp.labels.services import import_labels
 
+MAX_GROUP_NAME = 300
 THUMBNAIL_SIDE = {"objects": 96, "figures": 280}
 
 
@@ -40,6 +42,16 @@ class Draft:
     label_source: Source = Source.IMPORT
     group: str = ""
     patient: str = ""
+
+    def described_by(self, entry: Entry) -> "Draft":
+        """Take on what folders and tables say of the image."""
+        self.label = entry.label
+        self.group, self.patient = entry.group[:MAX_GROUP_NAME], entry.patient[:MAX_GROUP_NAME]
+        self.item.caption, self.item.number = entry.caption, entry.extra.get("number", "")[:100]
+        # Glint's exports say so, and a model's labels must not come back as people's.
+        if entry.extra.get("label_source") == Source.MODEL:
+            self.label_source = Source.MODEL
+        return self
 
 
 def draft_item(dataset: Dataset, name: str, data: bytes, image: Image, **fields: Any) -> Draft:

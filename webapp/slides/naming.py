@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from core.file_names import folder_of
+from webapp.datasets.items import MAX_GROUP_NAME
 
-MAX_LENGTH = 300
 # What microscopes and people call a folder inside a slide's own.
 INNER_FOLDERS = frozenset({"fields", "images", "fov", "fovs", "raw", "tif", "tiff", "png", "jpg"})
 
@@ -30,7 +30,7 @@ def slides_of_folders(folders: Iterable[str], known: Iterable[str]) -> dict[str,
     for folder, place in places.items():
         unique = [ending for ending in endings[place] if uses[slide_key(ending)] == 1]
         named = [spellings[key] for key in map(slide_key, unique) if key in spellings]
-        slides[folder] = (named[-1] if named else unique[0] if unique else place)[-MAX_LENGTH:]
+        slides[folder] = (named[-1] if named else unique[0] if unique else place)[-MAX_GROUP_NAME:]
     return slides
 
 

@@ -5,20 +5,23 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('datasets', '0003_item_cross_checked_item_labeller_item_item_labeller_and_more'),
+        ("datasets", "0003_item_cross_checked_item_labeller_item_item_labeller_and_more"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.RenameIndex(
-            model_name='item',
-            new_name='item_label_uncertainty',
-            old_name='item_uncertainty',
+            model_name="item",
+            new_name="item_label_uncertainty",
+            old_name="item_uncertainty",
         ),
         migrations.AddIndex(
-            model_name='item',
-            index=models.Index(condition=models.Q(('archived', False)), fields=['dataset', 'uncertainty', 'id'], name='item_uncertainty'),
+            model_name="item",
+            index=models.Index(
+                condition=models.Q(("archived", False)),
+                fields=["dataset", "uncertainty", "id"],
+                name="item_uncertainty",
+            ),
         ),
     ]

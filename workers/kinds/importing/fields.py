@@ -12,11 +12,11 @@ from core.label_table import LabelTables
 from core.tables import is_table
 from detection.slide_table import SlideRow, read_slide_tables
 from webapp import store
-from webapp.datasets.items import ensure_groups, file_identity
+from webapp.datasets.items import MAX_GROUP_NAME, ensure_groups, file_identity
 from webapp.datasets.models import Dataset, Original
 from webapp.imports.services import report
 from webapp.jobs.models import Job
-from webapp.slides.naming import MAX_LENGTH, slides_of_folders
+from webapp.slides.naming import slides_of_folders
 from webapp.slides.objects import Finding, save_finding, search_field
 from webapp.slides.services import describe_slides
 from workers.kinds.importing import images
@@ -52,7 +52,7 @@ def take(job: Job, files: Mapping[str, Path]) -> Taken:
         said = tables.facts[name].values
         slide = said.get("group") or slides[folder_of(name)] or unnamed
         patient = said.get("patient") or ""
-        entries.append(Entry(name, None, slide[:MAX_LENGTH], patient[:MAX_LENGTH], "", {}))
+        entries.append(Entry(name, None, slide[:MAX_GROUP_NAME], patient[:MAX_GROUP_NAME], "", {}))
     return Taken({*names, *filter(is_table, files)}, {"slides": rows, "fields": entries}, problems)
 
 

@@ -15,7 +15,6 @@ from webapp.datasets.items import draft_item, save_drafts
 from webapp.datasets.models import Dataset
 from webapp.imports.services import report
 from webapp.jobs.models import Job
-from webapp.labels.models import Source
 from workers.kinds.importing.staging import read_listing, staged
 from workers.stage import Payload, Save, portions, previous_results
 
@@ -81,13 +80,7 @@ def read(job: Job, payload: Payload) -> Save:
         if dataset.kind == Dataset.Kind.OBJECTS and _is_a_field(image, dataset.object_size):
             reader.problems.append(Problem(entry.name, IS_A_FIELD))
             continue
-        draft = draft_item(dataset, entry.name, path.read_bytes(), image, caption=entry.caption)
-        draft.label, draft.group, draft.patient = entry.label, entry.group, entry.patient
-        # Glint's exports say so, and a model's labels must not come back as people's.
-        if entry.extra.get("label_source") == Source.MODEL:
-            draft.label_source = Source.MODEL
-        draft.item.number = entry.extra.get("number", "")[:100]
-        drafts.append(draft)
+        drafts.append(draft_item(dataset, entry.name, path.read_bytes(), image).described_by(entry))
 
     def save() -> dict[str, Any]:
         added = save_drafts(dataset, drafts, job.author)

@@ -70,13 +70,7 @@ def _amendments(dataset: Dataset, entries: list[Entry]) -> tuple[list[Draft], li
     rows = list(dataset.items.values_list("name", "identity"))
     identities, uses = dict(rows), Counter(name for name, _ in rows)
     drafts = [
-        Draft(
-            Item(identity=identities[entry.name], caption=entry.caption),
-            Thumbnail(),
-            entry.label,
-            group=entry.group,
-            patient=entry.patient,
-        )
+        Draft(Item(identity=identities[entry.name]), Thumbnail()).described_by(entry)
         for entry in entries
         if uses[entry.name] == 1
     ]
