@@ -26,11 +26,11 @@ class StoredFileField(models.CharField):
 
 
 def project_folder(project_id: int) -> Path:
-    return settings.DATA_DIR / "files" / str(project_id)
+    return settings.DATA_DIR / f"files/{project_id}"
 
 
 def path(project_id: int, sha: str) -> Path:
-    return project_folder(project_id) / f"{sha[:2]}/{sha}"
+    return project_folder(project_id).joinpath(sha[:2], sha)
 
 
 def scratch(name: str) -> Path:

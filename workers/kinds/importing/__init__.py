@@ -15,6 +15,8 @@ from workers.stage import Payload, Save, Stage
 
 
 def finish(job: Job, payload: Payload) -> Save:
+    # Before the sync, which would make the staged copies slow to delete.
+    store.remove_scratch(job.upload.scratch_name)
     # Once for all the files, rather than once for each: "done" must survive a power cut.
     os.sync()
 
@@ -24,7 +26,6 @@ def finish(job: Job, payload: Payload) -> Save:
             start_run(dataset.default_model, dataset, job.author, after_import=job.upload.pk)
         if rows := [Row(name) for name in job.params["then_compare"]]:
             start_experiment(dataset, rows, Protocol(), job.author)
-        transaction.on_commit(partial(store.remove_scratch, job.upload.scratch_name), robust=True)
 
     return save
 
