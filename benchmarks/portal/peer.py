@@ -49,7 +49,7 @@ def measure_glint(files, count):
             assert site.post(f"{gallery}change/", json=change).json()["count"] == 1
 
         def export():
-            site.post(f"/datasets/{dataset}/exports/", data={"format": "csv"})
+            site.post(f"/datasets/{dataset}/exports/", data={"format": "table"})
             link = re.search(r"/exports/\d+/file/", site.wait(f"/datasets/{dataset}/exports/"))[0]
             assert site.get(link).content.count(b"\n") == count + 1
 

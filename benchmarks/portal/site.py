@@ -64,6 +64,7 @@ class Client:
         return self._checked(self.session.post(self.url + path, timeout=900, **options))
 
     def _checked(self, response):
+        self.session.close()  # drops the connection, and keeps the cookies
         assert response.ok, f"{response.url}: {response.status_code} {response.text[:2000]}"
         if token := self.session.cookies.get("glint_csrf"):
             self.session.headers["X-CSRFToken"] = token

@@ -1,9 +1,6 @@
 """Staged files to items. A bad file goes in the report, and doesn't stop the rest."""
 
 import os
-from functools import partial
-
-from django.db import transaction
 
 from glint.evaluation import Protocol, Row
 from webapp import store
