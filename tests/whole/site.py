@@ -15,13 +15,15 @@ from django.test import Client
 from django.utils import timezone
 
 from tests.lab import client_for
-from tests.whole.projects import Populated
 from webapp.api.models import Token
 from webapp.api.tokens import create_token
 
 
 class Site:
     def __init__(self, folder):
+        # Here, as it loads every analysis, which most test runs don't need.
+        from tests.whole.projects import Populated
+
         self.own = Populated("our-lab", 1, folder / "own")
         self.other = Populated("their-lab", 2, folder / "other")
         self.admin = User.objects.create_superuser("admin")
