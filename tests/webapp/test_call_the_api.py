@@ -50,6 +50,23 @@ def test_files_of_one_name_need_their_folders(lab, api, object_files):
     assert api.get(f"/datasets/{dataset.pk}")["counts"] == {"hemozoin": 1, "distractor": 1}
 
 
+def test_a_later_batch_may_repeat_a_file_but_not_replace_it(lab, api, object_files):
+    dataset = create_dataset(lab.project, "New", "objects")
+    one, another = sorted(object_files.glob("*.png"))[:2]
+
+    def outcome(*pictures):
+        path = f"/imports/{api.post(f'/datasets/{dataset.pk}/imports')['id']}"
+        for picture in pictures:
+            api.upload(f"{path}/files", files=SimpleUploadedFile("a.png", picture.read_bytes()))
+        api.post(f"{path}/start")
+        run_jobs()
+        return api.get(path)["job"]
+
+    assert "Two different files" in outcome(one, another)["error"]
+    assert outcome(one, one)["status"] == "done"
+    assert dataset.items.count() == 1
+
+
 def test_too_many_files_in_a_request_are_refused_in_words(lab, api):
     dataset = create_dataset(lab.project, "New", "objects")
     files = [SimpleUploadedFile(f"{n}.png", b"x") for n in range(501)]

@@ -1,10 +1,12 @@
 """An import's files wait in its scratch folder under made-up names; manifests hold the real."""
 
+import filecmp
 import json
 import shutil
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import IO
 from uuid import uuid4
@@ -49,7 +51,12 @@ def add_files(upload: Import, files: Iterable[tuple[str, IO[bytes]]]) -> None:
 def staged_files(upload: Import) -> dict[str, Path]:
     folder = store.scratch(upload.scratch_name)
     manifests = (json.loads(file.read_bytes()) for file in sorted(folder.glob("*.manifest")))
-    return {name: folder / staged for manifest in manifests for name, staged in manifest.items()}
+    files: dict[str, Path] = {}
+    for name, staged in chain.from_iterable(map(dict.items, manifests)):
+        if name in files and not filecmp.cmp(files[name], folder / staged, shallow=False):
+            raise GlintError(f"Two different files were sent as {name}. Send them with folders.")
+        files[name] = folder / staged
+    return files
 
 
 @transaction.atomic
