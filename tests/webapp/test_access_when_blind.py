@@ -9,6 +9,7 @@ from django.db.models.functions import Concat
 from tests.whole.routes import PAGES, ROUTES
 from webapp.datasets.models import Group, Item, Original
 from webapp.imports.models import ImportProblem
+from webapp.jobs.models import LogLine
 from webapp.labels.services import set_label
 
 CHANGES_ANYWAY = re.compile(
@@ -44,10 +45,11 @@ def test_the_rest_stays_the_same_when_labels_predictions_and_file_names_change(s
     before = [look(route) for route in routes]
     for dataset, label in ((blind.objects, "gametocyte"), (blind.figures, "single")):
         set_label(dataset, dataset.items.values_list("pk", flat=True), label, blind.teammates[0])
-    renamed = Concat(F("name"), Value(".told"))
+    renamed = Concat(Value("told"), F("name"))
     Item.objects.update(predicted="unsure", score=7, uncertainty=7, flags="told", name=renamed)
     Original.objects.filter(dataset=blind.objects).update(name=renamed)
     ImportProblem.objects.update(file="told")
+    LogLine.objects.update(text="Skipped told.png")
     Group.objects.update(status="")
 
     telling = [str(route) for route, old in zip(routes, before, strict=True) if look(route) != old]

@@ -4,7 +4,9 @@ from tests.whole.routes import PAGES
 def test_no_page_asks_more_queries_of_a_project_with_more_of_everything(site):
     def count(route, project):
         request = route.request(project)
-        response = site.send(request, site.admin if route.least == "admin" else project.manager)
+        user = site.admin if route.least == "admin" else project.manager
+        site.send(request, user)  # which fills the caches
+        response = site.send(request, user)
         assert response.status_code < 400, route
         return len(response.queries)
 

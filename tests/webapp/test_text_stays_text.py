@@ -11,12 +11,13 @@ from tests.whole.routes import PAGES
 from webapp.exports.models import Export
 
 
-def faults_in_html(text):
+def faults_in_html(text, saved):
     page = html.document_fromstring(text or "<p>")
     code = "//script[not(@src or @type='application/json')] | //@*[starts-with(name(), 'on')]"
     return [
         *["markup"] * bool("<x-mark" in text or page.xpath("//@x-mark")),
-        *["inline script"] * bool(page.xpath(code)),
+        # A report that is saved as one file holds Glint's own scripts.
+        *["inline script"] * bool(page.xpath(code) and not saved),
     ]
 
 
@@ -27,15 +28,15 @@ def faults_in_csv(data):
 
 def faults_in(route, response):
     kind = response["Content-Type"].partition(";")[0]
+    saved = response.get("Content-Disposition", "").startswith("attachment;")
     if kind == "text/html":
-        return faults_in_html(response.body.decode())
+        return faults_in_html(response.body.decode(), saved)
     if kind == "text/csv":
         return faults_in_csv(response.body)
     if kind == "application/json":
         # Plotly reads a chart's text as HTML, and the panel editor inserts its `details`.
         return ["markup"] * (not route.is_api and b"<x-mark" in response.body)
     harmless = kind in ("image/png", "image/jpeg", "image/webp", "text/plain")
-    saved = response.get("Content-Disposition", "").startswith("attachment;")
     return [f"served as {kind}"] * (not harmless and not saved)
 
 

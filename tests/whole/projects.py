@@ -103,6 +103,9 @@ class Populated(SimpleNamespace):
         import_folder(self.objects, folder / "named", author=self.manager, as_fields=True)
         self.objects.truth = [replace(one, field=names[one.field]) for one in drawn]
         label_as_drawn(self.objects)
+        wrong = self.objects.items.filter(label="distractor").order_by("pk")[3:5]
+        labels.import_labels(self.objects, [(item.pk, "hemozoin") for item in wrong], None)
+        finished(start_snapshot(self.objects, self.text("snapshot"), self.manager))
         self.object = self.objects.items.order_by("pk").first()
         self.field, self.slide = self.object.original, self.object.group
 

@@ -1,3 +1,5 @@
+from pathlib import PurePosixPath
+
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,6 +11,7 @@ from webapp.datasets import dependents, purge, services
 from webapp.datasets.forms import NewDatasetForm, PurgeForm, SettingsForm
 from webapp.datasets.models import Dataset, Item
 from webapp.datasets.overview import balance_for, group_page
+from webapp.labels.sight import blind_name
 from webapp.projects.access import Role, fetch
 from webapp.projects.models import Project
 from webapp.requests import Request, posted, whole_number
@@ -100,4 +103,7 @@ def item_picture(request: Request, pk: int) -> HttpResponse:
 
 def item_file(request: Request, pk: int) -> FileResponse:
     item = fetch(Item, request.user, pk)
-    return responses.download(item.dataset.file_path(item.file), item.name)
+    name = item.name
+    if item.dataset.blinds(request.user):
+        name = blind_name(item.dataset, pk) + PurePosixPath(name).suffix
+    return responses.download(item.dataset.file_path(item.file), name)

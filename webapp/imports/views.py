@@ -51,14 +51,17 @@ def start(request: Request, pk: int) -> HttpResponse:
 def report(request: Request, pk: int) -> HttpResponse:
     upload = fetch(Import, request.user, pk)
     if request.GET.get("format") == "csv":
+        upload.dataset.require_sight(request.user)
         rows = upload.problems.values_list("file", "message")
         return csv_download(f"import-{pk}-problems", ["file", "problem"], rows)
+    # Problems name files, with their class folders.
+    problems = upload.problems.none() if upload.dataset.blinds(request.user) else upload.problems
     context = {
         "project": upload.dataset.project,
         "dataset": upload.dataset,
         "section": "imports",
         "upload": upload,
-        "page": Paginator(upload.problems.all(), 200).get_page(request.GET.get("page")),
+        "page": Paginator(problems.all(), 200).get_page(request.GET.get("page")),
         "bit_depths": services.BIT_DEPTHS if services.asks_bit_depth(upload) else (),
     }
     return render(request, "imports/report.html", context)
