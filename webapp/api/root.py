@@ -43,7 +43,7 @@ api = Api(
     urls_namespace="api",
     auth=PersonalToken(),
     renderer=Json(),
-    docs=Docs({"defaultModelsExpandDepth": -1, "syntaxHighlight": False}),
+    docs=Docs({"deepLinking": False, "defaultModelsExpandDepth": -1, "syntaxHighlight": False}),
 )
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, errors.answer)  # type: ignore[arg-type]
