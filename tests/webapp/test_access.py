@@ -8,7 +8,8 @@ from django.urls import resolve
 
 from tests.whole.routes import READS, ROUTES, route_names
 from webapp.api.tokens import create_token
-from webapp.datasets.models import Item
+from webapp.datasets.models import CachedFeatures, Item
+from webapp.snapshots.models import DuplicateSearch
 
 RANKS = ["anyone", "user", "viewer", "labeller", "manager", "owner", "admin", "nobody"]
 RANK_OF = {"anonymous": "anyone", "outsider": "user", "manager": "owner"}
@@ -93,3 +94,14 @@ def test_an_id_of_another_project_is_answered_like_one_that_does_not_exist(site)
                 if mixed.status_code not in (400, 404) and b"errorlist" not in mixed.body:
                     faults.append(f"{route}: takes another project's {name}")
     assert not faults, "\n".join(faults)
+
+
+def test_projects_with_the_same_pictures_share_no_file_cache_or_duplicate(site):
+    same = site.other.figures.items.get(file=site.own.figure.file)
+    for project, item in ((site.own, site.own.figure), (site.other, same)):
+        assert item.dataset.file_path(item.file).is_file()
+        assert CachedFeatures.objects.filter(project=project.project, image=item.file).exists()
+        assert project.upload.tally["figures added"] == project.figures.items.count()
+        search = DuplicateSearch.objects.get(dataset=project.figures)
+        assert (search.sets, search.members) == (project.size, 2 * project.size)
+    assert same.dataset.file_path(same.file) != site.own.figures.file_path(same.file)
