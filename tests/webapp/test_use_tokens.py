@@ -39,8 +39,10 @@ def test_a_read_only_token_reads_and_changes_nothing(lab):
 
 def test_deactivating_an_account_ends_its_tokens_for_good(lab):
     api = Api(lab.labeller)
-    set_active(lab.labeller, False)
+    lab.labeller.is_active = False
+    lab.labeller.save()
     api.get("/me", 401)
+    set_active(lab.labeller, False)
     set_active(lab.labeller, True)
     api.get("/me", 401)
 

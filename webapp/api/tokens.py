@@ -1,6 +1,7 @@
 """Personal tokens, and the check that every API request passes."""
 
 import secrets
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
@@ -13,6 +14,11 @@ from webapp.api.models import Token
 from webapp.projects.invitations import digest
 
 MAX_TOKENS = 50
+# In SQL, as building this query would be a large part of every request.
+HOLDER = (
+    "SELECT u.*, t.read_only, t.last_used = %s AS used_today FROM api_token t "
+    "JOIN auth_user u ON u.id = t.user_id WHERE t.digest = %s AND u.is_active"
+)
 
 
 def create_token(user: User, name: str, read_only: bool = False) -> str:
@@ -25,16 +31,14 @@ def create_token(user: User, name: str, read_only: bool = False) -> str:
 
 
 class PersonalToken(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> Token | None:
-        try:
-            found = Token.objects.select_related("user").get(digest=digest(token))
-        except Token.DoesNotExist:
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        today, hashed = timezone.localdate(), digest(token)
+        user: Any = next(iter(User.objects.raw(HOLDER, [today, hashed])), None)
+        if not user:
             return None
-        if not found.user.is_active:
-            return None
-        if found.last_used != (today := timezone.localdate()):
-            Token.objects.filter(pk=found.pk).update(last_used=today)
-        if found.read_only and request.method != "GET":
+        if not user.used_today:
+            Token.objects.filter(digest=hashed).update(last_used=today)
+        if user.read_only and request.method != "GET":
             raise PermissionDenied("This token is read-only.")
-        request.user = found.user
-        return found
+        request.user = user
+        return user
