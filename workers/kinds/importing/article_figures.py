@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from core.errors import GlintError, Problem
+from core.folders import Entry
 from core.images import read_image
 from figures.articles import Article, Source, read_article
 from figures.articles.identity import Metadata
 from figures.articles.jats import read_jats
 from figures.articles.sources import extension
 from webapp import store
-from webapp.batches import batches
 from webapp.datasets.items import draft_item
 from webapp.datasets.models import Dataset, Group
 from webapp.imports.models import Import
@@ -33,7 +33,7 @@ def plan(job: Job, pdfs: bool) -> list[Payload]:
     if job.dataset.kind != Dataset.Kind.FIGURES:
         return []
     listing = read_listing(job)
-    entries = listing.notes["entries"]
+    entries = listing.taken_entries
     sources = [
         {
             "name": name,
@@ -96,7 +96,8 @@ def _arrival(
         except GlintError as error:
             problems.append(Problem(name, f"Figure {figure.number}: {error}"))
             continue
-        label, caption = source["entries"].get(figure.name, (None, ""))
+        said = source["entries"].get(figure.name)
+        label, caption = (Entry(*said).label, Entry(*said).caption) if said else (None, "")
         fields = {
             "caption": caption or figure.caption,
             "number": figure.number,
@@ -127,17 +128,12 @@ def plan_conclusion(job: Job) -> list[Payload]:
 
 
 def conclude(job: Job, payload: Payload) -> Save:
-    dataset, upload = job.dataset, job.upload
-    answered = set(map(tuple, read_listing(job).notes["answered"]))
-    rows = upload.problems.values_list("pk", "file", "message")
-    withdrawn = [pk for pk, *problem in rows if tuple(problem) in answered]
+    dataset = job.dataset
     # Where there are figures to score, splitting follows the prediction instead.
     scoring = dataset.default_model and dataset.live_items.filter(score=None).exists()
     due = not scoring and panels.due_figures(dataset, panels.splitting_version(dataset))
 
     def save() -> None:
-        for batch in batches(withdrawn):
-            upload.problems.filter(pk__in=batch).delete()
         if due:
             panels.start_splitting(dataset, job.author, after=job)
 

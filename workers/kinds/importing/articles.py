@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from core.errors import GlintError, Problem
 from core.file_names import is_image
-from core.folders import describe_images
 from core.tables import is_table
 from figures.articles import Source, find_sources
 from figures.articles.pdf import read_pdf_metadata
@@ -27,10 +25,8 @@ def take(job: Job, files: Mapping[str, Path]) -> Taken:
     names = {*boxes, *(p.file for p in problems), *(n for s in sources for n in s.members)}
     # A label table counts as one even where an article links to it.
     names -= {name for name in names if is_table(name) and "label" in name.rpartition("/")[2]}
-    notes = {"sources": sources, "boxes": boxes, "entries": {}, "answered": []}
-    if any(map(is_image, names)):
-        notes |= _described(job, files, names, problems)
-    return Taken(names, notes, problems)
+    images = frozenset(filter(is_image, names))
+    return Taken(names, {"sources": sources, "boxes": boxes}, problems, images)
 
 
 def _sources(files: Mapping[str, Path]) -> tuple[list[Source], list[Problem]]:
@@ -54,30 +50,6 @@ def _sources(files: Mapping[str, Path]) -> tuple[list[Source], list[Problem]]:
 def _open(pdf: Path) -> None:
     with suppress(GlintError, OSError):
         read_pdf_metadata(pdf)
-
-
-def _described(
-    job: Job, files: Mapping[str, Path], taken: set[str], problems: list[Problem]
-) -> dict[str, Any]:
-    """What tables and class folders say of the articles' images.
-
-    The listing reads the tables without these images, and complains of their rows: `answered`.
-    """
-    earlier = list(job.dataset.items.values_list("name", flat=True)) if _has_table(files) else []
-    rest = {name: path for name, path in files.items() if name not in taken}
-    entries, real = describe_images(
-        rest | {n: files[n] for n in taken if is_image(n)}, "figures", earlier
-    )
-    listed = set(describe_images(rest, "figures", earlier).problems)
-    problems += [problem for problem in real if problem not in listed]
-    return {
-        "entries": {e.name: [e.label, e.caption] for e in entries if e.name in taken},
-        "answered": sorted(listed - set(real)),
-    }
-
-
-def _has_table(files: Mapping[str, Path]) -> bool:
-    return any(map(is_table, files))
 
 
 STAGES = [

@@ -26,7 +26,8 @@ def make_listing(job: Job, payload: Payload) -> Save:
     taken = special.take(job, files)
     folder = staged(job)
     paths = {name: str(path.relative_to(folder)) for name, path in files.items()}
-    files = {name: path for name, path in files.items() if name not in taken.names}
+    hidden = taken.names - taken.images
+    files = {name: path for name, path in files.items() if name not in hidden}
     tables = set(filter(is_table, files))
     # A table may also speak of items that an earlier import brought.
     earlier = dataset.items.values_list("name", flat=True) if tables else ()
@@ -38,7 +39,9 @@ def make_listing(job: Job, payload: Payload) -> Save:
         for name in files.keys() - tables
         if not is_image(name)
     ]
-    write_listing(job, Listing(paths, [e for e in entries if e.name in files], taken.notes))
+    plain = [e for e in entries if e.name in files and e.name not in taken.images]
+    claimed = {e.name: e for e in entries if e.name in taken.images}
+    write_listing(job, Listing(paths, plain, taken.notes, claimed))
 
     def save() -> None:
         save_drafts(dataset, amendments, job.author)

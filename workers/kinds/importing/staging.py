@@ -15,12 +15,15 @@ class Taken(NamedTuple):
     names: set[str]
     notes: Any  # JSON, for those stages
     problems: list[Problem]
+    # Those of `names` that label tables and class folders speak of, as of any plain image.
+    images: frozenset[str] = frozenset()
 
 
 class Listing(NamedTuple):
     paths: dict[str, str]  # by name, from the `staged` folder
     entries: list  # the fields of a core.folders.Entry, for each plain image
     notes: Any
+    taken_entries: dict[str, Any]  # likewise, by name, for `Taken.images`
 
 
 def staged(job: Job) -> Path:
