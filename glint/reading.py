@@ -1,11 +1,11 @@
 """Files and folders on disk as items, for the command line and notebooks."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,10 @@ from glint.extraction import extract
 from glint.parallel import chunks, spread
 
 CHUNK_ITEMS = 256
+T = TypeVar("T")
+Load = Callable[[Entry], Image]
+# For each entry of a chunk: a result, or the GlintError that says why there is none.
+Measure = Callable[[list[Entry], Load], Iterable[Any]]
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
 
 
@@ -44,6 +48,8 @@ class Collection:
     processes: int = 1
     progress: Progress = silent
     problems: list[Problem] = field(default_factory=list)
+    # If so, 16-bit images that are all dim raise the question of their bit depth.
+    needs_white_level: bool = True
 
     def __post_init__(self) -> None:
         self.files = list_files(self.paths)
@@ -63,7 +69,7 @@ class Collection:
 
     def features(self, extractors: Sequence[Extractor]) -> dict[str, Samples]:
         """All usable images' samples, by extractor key. `entries` then lists just those."""
-        parts = self._read(extractors, _as_is)
+        parts = list(self._read(partial(_extract, extractors), _as_is))
         self.entries = [entry for entries, _ in parts for entry in entries]
         rows = [row for _, own in parts for row in own]
         return {
@@ -75,28 +81,44 @@ class Collection:
         self, extractor: Extractor, columns: Callable[[Samples], Mapping[str, Sequence[Any]]]
     ) -> list[dict[str, Any]]:
         """`columns` of every usable image, chunk by chunk, so that features never pile up."""
-        parts = self._read([extractor], partial(self._tabulate, columns))
+        parts = self._read(partial(_extract, [extractor]), partial(self._tabulate, columns))
         return [row for part in parts for row in part]
+
+    def each(
+        self, function: Callable[[Image, Entry], T], title: str, chunk_items: int
+    ) -> Iterator[tuple[Entry, T]]:
+        """Every usable image's entry with what `function` makes of it, as they become ready."""
+        for entries, results in self._read(partial(_apply, function), _as_is, title, chunk_items):
+            yield from zip(entries, results, strict=True)
 
     def raise_problems(self) -> None:
         if self.problems:
             raise GlintError("\n".join(describe_problems(self.problems)))
 
-    def _read(self, extractors: Sequence[Extractor], finish: Callable[..., Any]) -> list[Any]:
-        tasks = chunks(range(len(self.entries)), CHUNK_ITEMS, self.processes)
-        work = spread(partial(self._read_chunk, extractors, finish), tasks, self.processes)
-        parts: list[_Read] = list(self.progress(work, len(tasks), "Reading images"))
-        peaks = [peak for part in parts for peak in part.peaks]
-        if peaks and max(peaks) <= AMBIGUOUS_PEAK:
+    def _read(
+        self,
+        measure: Measure,
+        finish: Callable[[list[Entry], list[Any]], Any],
+        title: str = "Reading images",
+        most: int = CHUNK_ITEMS,
+    ) -> Iterator[Any]:
+        """For each chunk, what `finish` makes of its usable entries and their measurements."""
+        tasks = chunks(range(len(self.entries)), most, self.processes)
+        work = spread(partial(self._read_chunk, measure, finish), tasks, self.processes)
+        peaks, any_usable = [], False
+        for part in self.progress(work, len(tasks), title):
+            peaks += part.peaks
+            self.problems += part.problems
+            if part.result is not None:
+                any_usable = True
+                yield part.result
+        if self.needs_white_level and peaks and max(peaks) <= AMBIGUOUS_PEAK:
             raise GlintError(BIT_DEPTH_QUESTION)
-        self.problems += [problem for part in parts for problem in part.problems]
-        results = [part.result for part in parts if part.result is not None]
-        if not results:
+        if not any_usable:
             self.raise_problems()
-        return results
 
     def _read_chunk(
-        self, extractors: Sequence[Extractor], finish: Callable[..., Any], indices: Sequence[int]
+        self, measure: Measure, finish: Callable[..., Any], indices: Sequence[int]
     ) -> _Read:
         peaks = []
 
@@ -107,9 +129,8 @@ class Collection:
             return image
 
         entries = [self.entries[index] for index in indices]
-        outcomes = extract(extractors, [partial(load, entry) for entry in entries])
         kept, rows, problems = [], [], []
-        for entry, outcome in zip(entries, outcomes, strict=True):
+        for entry, outcome in zip(entries, measure(entries, load), strict=True):
             if isinstance(outcome, GlintError):
                 problems.append(Problem(entry.name, str(outcome)))
             else:
@@ -134,6 +155,18 @@ class Collection:
             [partial(read_image, self.files[entry.name], self.bit_depth) for entry in entries],
             np.array([entry.label in POSITIVE_LABELS for entry in entries]),
         )
+
+
+def _extract(extractors: Sequence[Extractor], entries: list[Entry], load: Load) -> list[Any]:
+    return extract(extractors, [partial(load, entry) for entry in entries])
+
+
+def _apply(function: Callable[..., Any], entries: list[Entry], load: Load) -> Iterator[Any]:
+    for entry in entries:
+        try:
+            yield function(load(entry), entry)
+        except GlintError as error:
+            yield error
 
 
 def _as_is(*parts: Any) -> tuple[Any, ...]:
