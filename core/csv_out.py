@@ -3,7 +3,7 @@
 import csv
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
 # Apostrophes in front are matched too, so that text which looks escaped comes back unchanged.
@@ -15,10 +15,23 @@ class Writable(Protocol):
     def write(self, text: str, /) -> Any: ...
 
 
-def write_csv(stream: Writable, header: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
-    """Write rows as they come. Numbers stay numbers, also those already formatted as text."""
+def write_csv(
+    stream: Writable,
+    header: Iterable[str],
+    rows: Iterable[Iterable[Any]],
+    precision: Callable[[float], Any] = float,
+) -> None:
+    """Write rows as they come. Numbers stay numbers, also those already formatted as text.
+
+    Floats get the digits that tell values of the type `precision` apart. Give np.float32 for
+    features and scores, whose further digits are noise.
+    """
+
+    def written(cell: Any) -> Any:
+        return precision(cell) if type(cell) is float else cell
+
     csv.writer(stream, lineterminator="\n").writerows(
-        [escape(cell) if isinstance(cell, str) else cell for cell in row]
+        [escape(cell) if isinstance(cell, str) else written(cell) for cell in row]
         for row in itertools.chain([header], rows)
     )
 

@@ -1,11 +1,12 @@
 """Arguments and output that the commands share."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
+import numpy as np
 
 from core.csv_out import write_csv
 from core.errors import GlintError
@@ -61,5 +62,10 @@ def warn_about_tables(collection: Collection) -> None:
         click.echo(f"note: {line}", err=True)
 
 
+def warn_if_synthetic(card: Mapping[str, Any]) -> None:
+    if card.get("synthetic"):
+        click.echo("note: This model was trained on synthetic data.", err=True)
+
+
 def print_rows(rows: Sequence[dict[str, Any]]) -> None:
-    write_csv(sys.stdout, list(rows[0]), (list(row.values()) for row in rows))
+    write_csv(sys.stdout, list(rows[0]), (list(row.values()) for row in rows), np.float32)

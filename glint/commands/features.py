@@ -2,6 +2,7 @@ import sys
 from pathlib import Path
 
 import click
+import numpy as np
 
 from core.csv_out import write_csv
 from glint.commands import common
@@ -19,6 +20,6 @@ def features(method: str, paths: tuple[Path, ...], settings: dict, bit_depth: in
     collection = common.collect(paths, kind_of(method), bit_depth)
     (samples,) = collection.features([made.extractor]).values()
     names, table = made.feature_table(samples.features)
-    rows = zip(collection.entries, table.tolist(), strict=True)
+    rows = zip(collection.entries, table.astype(np.float32, copy=False), strict=True)
     write_csv(sys.stdout, ["file", *names], ([entry.name, *values] for entry, values in rows))
     collection.raise_problems()

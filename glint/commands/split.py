@@ -23,6 +23,7 @@ def split(paths: tuple[Path, ...], model: str, bit_depth: int | None) -> None:
     if loaded.kind != "figures":
         raise GlintError(f"{model} is a model for {loaded.kind}; splitting needs one for figures.")
     collection = common.collect(paths, "figures", bit_depth)
+    common.warn_if_synthetic(loaded.card)
     common.warn_about_tables(collection)
     if panels := split_collection(collection, loaded.method):
         common.print_rows([{"file": name, **panel._asdict()} for name, panel in panels])

@@ -42,6 +42,25 @@ def test_the_library_gives_the_commands_scores(cascade_file, object_files):
     assert [row["score"] for row in rows] == pytest.approx([float(r["score"]) for r in printed])
 
 
+def test_predict_says_when_the_model_was_trained_on_synthetic_data(
+    cascade_file, object_files, tmp_path
+):
+    image, model = next(object_files.rglob("*.png")), load_model(cascade_file)
+    model.card["synthetic"] = True
+    model.save(tmp_path / "marked.glint")
+    plain, marked = (glint("predict", m, image) for m in (cascade_file, tmp_path / "marked.glint"))
+    assert (plain.stderr, marked.stdout) == ("", plain.stdout)
+    assert marked.stderr == "note: This model was trained on synthetic data.\n"
+
+
+def test_numbers_have_the_digits_that_their_precision_holds(cascade_file, object_files):
+    image = next(object_files.rglob("*.png"))
+    (verdict,) = table(glint("predict", cascade_file, image).stdout)
+    (features,) = table(glint("features", "cascade", image).stdout)
+    printed = [verdict["score"], verdict["asymmetry"], *list(features.values())[1:]]
+    assert printed == [str(np.float32(text)) for text in printed]
+
+
 def test_evaluate_prints_json_with_intervals(figure_files):
     options = ["--set", "vocabulary=20", "--set", "folds=2", "--set", "repeats=1", "--json"]
     report = json.loads(glint("evaluate", "bow-knn,lbp-svm", figure_files, *options).stdout)

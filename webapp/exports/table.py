@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from core.csv_out import write_csv
 from webapp.datasets.models import Dataset
 
@@ -23,4 +25,4 @@ def write(dataset: Dataset, target: Path) -> None:
     columns = {"file": "name"} | described_by(dataset) | predictions | {"item": "pk"}
     rows = dataset.live_items.order_by("pk").values_list(*columns.values())
     with target.open("w", encoding="utf-8-sig", newline="") as file:
-        write_csv(file, columns, rows.iterator(5000))
+        write_csv(file, columns, rows.iterator(5000), np.float32)

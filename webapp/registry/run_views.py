@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
 from django.http import HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -76,5 +77,5 @@ def _table(run: Run) -> Iterator[list]:
 def _in_pieces(rows: Iterator[list]) -> Iterator[str]:
     for first in rows:
         piece = io.StringIO()
-        write_csv(piece, first, islice(rows, CSV_BATCH))
+        write_csv(piece, first, islice(rows, CSV_BATCH), np.float32)
         yield piece.getvalue()
