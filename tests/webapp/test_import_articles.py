@@ -7,11 +7,12 @@ import pytest
 from figures.articles import reader, sources
 from figures.imageclef import write_separation
 from tests.figures.articles.documents import TITLE, fig, jats, paper, picture
-from tests.lab import client_for, import_folder, run_jobs
+from tests.lab import client_for, finished, import_folder, run_jobs
 from tests.two_panels import BOXES, CAPTION, write_two_panels
-from webapp.datasets.services import create_dataset
+from webapp.datasets.purge import start_item_purge
+from webapp.datasets.services import configure, create_dataset
 from webapp.exports.formats import FORMATS
-from webapp.labels.services import set_label
+from webapp.labels.services import set_archived, set_label
 from webapp.panels.corrections import change_box
 from webapp.panels.services import boxes_of
 from workers.kinds.importing import article_figures, articles
@@ -177,3 +178,32 @@ def test_an_export_of_an_articles_figures_imports_back_as_the_same_items(dataset
     FORMATS["folders"].write(dataset, tmp_path / "export")
     drop({"export.zip": (tmp_path / "export").read_bytes()})
     assert dataset.items.count() == dataset.groups.count() == 1
+
+
+def test_a_table_that_comes_again_with_its_article_names_no_earlier_item(dataset, drop):
+    files = XML | PICTURE | {"labels.csv": b"file,label\nxml/g001.jpg,compound\n"}
+    assert drop(files) == drop(files) == []
+    assert dataset.imports.latest("pk").tally == {"articles already there": 1, "already there": 1}
+
+
+def test_an_articles_files_are_purged_with_its_last_figure(lab, dataset, drop, compound):
+    xml = jats(fig() + fig("Figure 2.", "g002"))
+    drop({"a.xml": xml, "a.pdf": paper(), "g001.jpg": picture(), "g002.png": compound})
+    files = [dataset.file_path(original.file) for original in dataset.originals.all()]
+    awaiting = dataset.originals.create(group=dataset.groups.create(name="No pictures yet"))
+    for item in list(dataset.items.all()):
+        assert [file.exists() for file in files] == [True, True]
+        set_archived(dataset, [item.pk], True)
+        finished(start_item_purge(dataset, 1, lab.manager))
+    assert not any(file.exists() for file in files)
+    assert dataset.originals.get() == awaiting
+
+
+def test_a_figures_page_shows_its_picture_once(lab, dataset, drop):
+    drop(XML | PICTURE)
+    url = dataset.items.get().get_absolute_url()
+    for blind in (False, True):
+        configure(dataset, dataset.name, blind=blind)
+        page = client_for(lab.labeller).get(url).text
+        assert page.count(f'src="{url}picture/"') == 1
+        assert "From the XML." in page

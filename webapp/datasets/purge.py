@@ -10,7 +10,7 @@ from django.urls import reverse
 from core.errors import GlintError
 from webapp import store
 from webapp.batches import batches
-from webapp.datasets.models import CachedFeatures, Dataset, Item
+from webapp.datasets.models import CachedFeatures, Dataset, Item, Original
 from webapp.jobs import services as jobs
 from webapp.jobs.models import ACTIVE, Job
 from webapp.references import referenced_files, remove_unreferenced
@@ -69,7 +69,20 @@ def require_count(archived: int, confirmed: int) -> None:
 def delete_archived(dataset: Dataset, ids: Sequence[int]) -> None:
     """Call it in a transaction. An item that was restored meanwhile stays."""
     dataset.lock()
-    Item.objects.filter(pk__in=ids, archived=True).delete()
+    items = Item.objects.filter(pk__in=ids, archived=True)
+    owners = {pk for row in items.values_list("group", "original__group") for pk in row if pk}
+    items.delete()
+    if dataset.kind == Dataset.Kind.FIGURES:
+        _delete_files_of_emptied(owners)
+
+
+def _delete_files_of_emptied(articles: set[int]) -> None:
+    """By article: a PDF that came with XML shows the figures, though none was taken from it."""
+    # A table may have put a figure in another group than the article that it was taken from.
+    for link in ("group", "original__group"):
+        left = Item.objects.filter(**{f"{link}__in": articles})
+        articles = articles - set(left.values_list(link, flat=True))
+    Original.objects.filter(group__in=articles).delete()
 
 
 def delete_items(dataset: Dataset, ids: Sequence[int]) -> None:
