@@ -33,6 +33,8 @@ def test_smaller_copies_are_found_with_conflicts_first_and_share_a_side(lab, fig
     set_archived(figures, [conflicting.pk], True)
     url = f"/datasets/{figures.pk}/duplicates/"
     assert "labels conflict<" not in client_for(lab.viewer).get(url).text
+    assert 'data-do="archive"' in client_for(lab.manager).get(url).text
+    assert 'data-do="archive"' not in client_for(lab.labeller).get(url).text
     assert client_for(lab.labeller).post(url).status_code == 403
     configure(figures, figures.name, blind=True)
     assert client_for(lab.labeller).get(url).status_code == 403

@@ -69,6 +69,8 @@ def item(request: Request, pk: int) -> HttpResponse:
         return render(request, "labels/_history.html", context)
     context |= {
         "name": blind_name(dataset, pk) if blind else item.name,
+        # The panels are drawn on the picture, which then needs no place of its own.
+        "with_panels": dataset.kind == Dataset.Kind.FIGURES and not blind,
         "label": visible_labels(dataset, request.user, [pk])[pk],
         "prediction": item.predictions.select_related("run__version").order_by("pk").last(),
     }
