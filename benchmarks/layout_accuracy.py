@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from core.held_out import HeldOut
+from core.samples import Samples
 from core.splits import Split
 from glint import evaluation, study
 from glint.evaluation import Protocol, Row
@@ -40,11 +41,6 @@ class Figures:
         labels = np.array([entry.label for entry in collection.entries])
         self.folds = evaluation.plan_splits(labels, self.samples.groups, Protocol()).splits
 
-    def held_out(self, splits: list[Split]) -> dict[str, HeldOut]:
-        rows = list(ROWS.values())
-        parts = [evaluation.score_split(rows, self.samples, split, 0) for split in splits]
-        return dict(zip(ROWS, map(HeldOut.join, zip(*parts, strict=True)), strict=True))
-
     def accuracies(self, held_out: HeldOut) -> dict[str, float]:
         positive, clinical = self.samples.positive, self.sets == "clinical"
         right = (held_out.scores[0] >= 0.5) == positive[held_out.items]
@@ -57,6 +53,11 @@ class Figures:
             "set aside": self.set_aside,
         }
         return {name: right[mask[held_out.items]].mean() for name, mask in parts.items()}
+
+
+def held_out_scores(samples: Samples, splits: list[Split]) -> dict[str, HeldOut]:
+    parts = [evaluation.score_split(list(ROWS.values()), samples, split, 0) for split in splits]
+    return dict(zip(ROWS, map(HeldOut.join, zip(*parts, strict=True)), strict=True))
 
 
 def calibration_error(scores: np.ndarray, positive: np.ndarray) -> float:
@@ -80,7 +81,7 @@ def main() -> None:
         "20 labels": few,
     }
     for title, splits in trials.items():
-        for name, held_out in figures.held_out(splits).items():
+        for name, held_out in held_out_scores(figures.samples, splits).items():
             error = calibration_error(held_out.scores[0], figures.samples.positive[held_out.items])
             parts = ", ".join(f"{k} {v:.1%}" for k, v in figures.accuracies(held_out).items())
             print(f"{title}; {name}: {parts}; calibration error {error:.3f}", flush=True)

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from benchmarks.layout_accuracy import Figures, data_folder
+from benchmarks.layout_accuracy import Figures, data_folder, held_out_scores
 from figures.panels import score, split_panels, whole_box
 
 
@@ -43,7 +43,7 @@ def main() -> None:
             print(f"  {name}: {values.mean():.1%} (set aside: {values[aside > 0].mean():.1%})")
 
     compounds = [(item, True) for item in np.flatnonzero(samples.positive).tolist()]
-    for name, held_out in figures.held_out(figures.folds).items():
+    for name, held_out in held_out_scores(samples, figures.folds).items():
         verdicts = zip(held_out.items.tolist(), (held_out.scores[0] >= 0.5).tolist(), strict=True)
         report(f"{name}, told that the figure is compound", compounds, name == "captions")
         report(f"{name}, after layout's verdict", list(verdicts), name == "captions")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
-from safetensors.numpy import save_file
+import safetensors.numpy
 
 from core.images import Image
 from figures.layout.sheet import Sheet
@@ -20,4 +20,4 @@ def on_sheet(figure: Figure) -> tuple[Sheet, np.ndarray, np.ndarray]:
 
 def save(name: str, arrays: Mapping[str, np.ndarray]) -> None:
     contiguous = {key: np.ascontiguousarray(array) for key, array in arrays.items()}
-    save_file(contiguous, FOLDER / f"{name}.safetensors")
+    (FOLDER / f"{name}.safetensors").write_bytes(safetensors.numpy.save(contiguous))

@@ -11,6 +11,7 @@ from core.method import Extractor
 from core.trees import sigmoid
 from figures.layout.cuts import Cuts
 from figures.layout.gaps import BARE
+from figures.layout.gist import OUTPUTS, gist
 from figures.layout.reading import Reading
 from figures.layout.sheet import SEAM, Sheet, areas
 
@@ -55,6 +56,9 @@ KEPT = (
 
 @dataclass(frozen=True)
 class LayoutFeatures(Extractor):
+    # Refitting anything in fitted/ changes the features too.
+    version = 2
+
     def __call__(self, image: Image) -> np.ndarray:
         return np.array(list(describe(image).values()), np.float32)
 
@@ -65,14 +69,13 @@ def feature_names() -> list[str]:
 
 
 def describe(image: Image) -> Numbers:
+    """The first number is the log-odds of compound, as the ready-fitted parts alone see it."""
     reading = Reading(image)
     sheet = reading.sheet
-    return (
-        _cuts(*reading.judge(sheet.content))
-        | _letters(reading.letters)
-        | _parts(sheet)
-        | _content(sheet)
-    )
+    row = _cuts(*reading.judge(sheet.content)) | _letters(reading.letters)
+    row |= {f"gist_{name}": value for name, value in zip(OUTPUTS, gist(sheet), strict=True)}
+    first_guess = 0.5 * row["best_cut"] + 0.75 * row["gist_compound"]
+    return {"first_guess": first_guess} | row | _parts(sheet) | _content(sheet)
 
 
 def _cuts(cuts: Cuts, odds: np.ndarray) -> Numbers:

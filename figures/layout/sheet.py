@@ -18,6 +18,7 @@ EDGE_CONTRAST = 14
 # The maps that are summed, as a vertical cut sees them: pixels unlike the paper, changes met
 # walking along the cut, changes across it, lone steps across it, and brightness.
 INK, ALONG, ACROSS, SEAM, GREY = range(5)
+# Which table holds each of them, by axis. The tables are in the order of `maps` in Sheet.
 _TABLES = (np.array([0, 1, 2, 3, 5]), np.array([0, 2, 1, 4, 5]))
 
 
