@@ -4,7 +4,7 @@ import contextlib
 import errno
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from core import limits
 from core.archive_formats import Member, OverLimit, members, too_many_members
 from core.errors import GlintError, Problem
 from core.file_names import is_junk, printable
+from core.folders import list_files
 
 Item = TypeVar("Item")
 
@@ -39,6 +40,18 @@ def unpack(archive: Path, into: Path, name: str) -> list[Problem]:
         unpacker.undo()
         return [Problem(name, f"The archive was refused. {error}")]
     return unpacker.problems
+
+
+def as_folders(files: Mapping[str, Path], scratch: Path) -> tuple[dict[str, Path], list[Problem]]:
+    """The files, with each archive unpacked under `scratch` and listed as a folder of its name."""
+    result, problems = {name: path for name, path in files.items() if not is_archive(name)}, []
+    for index, name in enumerate(filter(is_archive, files)):
+        problems += unpack(files[name], scratch / str(index), name)
+        inside, top = list_files([scratch / str(index)]), ARCHIVE_SUFFIX.sub("", name)
+        # A folder of that name may lie beside it, with other files under the same names.
+        top = name if any(f"{top}/{member}" in result for member in inside) else top
+        result |= {f"{top}/{member}": path for member, path in inside.items()}
+    return dict(sorted(result.items())), problems
 
 
 class _Unpacker:

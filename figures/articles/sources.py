@@ -53,7 +53,7 @@ def extension(name: str) -> str:
 
 def find_sources(files: Mapping[str, Path]) -> list[Source]:
     """The articles among files, given by name. What no source lists is not part of an article."""
-    xml_names = [name for name in sorted(files) if _is_article_xml(name, files[name])]
+    xml_names = [name for name in sorted(files) if is_article_xml(name, files[name])]
     index = FileIndex(files if xml_names else [])
     members = {name: {name} for name in xml_names}
     metadata = {}
@@ -85,7 +85,7 @@ def find_sources(files: Mapping[str, Path]) -> list[Source]:
     return [Source(name, sorted(members[name])) for name in sorted(members)]
 
 
-def _is_article_xml(name: str, path: Path) -> bool:
+def is_article_xml(name: str, path: Path) -> bool:
     try:
         return extension(name) in ("xml", "nxml") and is_jats(path)
     except OSError:

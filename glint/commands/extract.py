@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from core.archives import ARCHIVE_SUFFIX, is_archive, unpack
+from core.archives import ARCHIVE_SUFFIX, as_folders
 from core.csv_out import unescape, write_csv
 from core.errors import GlintError, Problem
 from core.folders import list_files
@@ -33,9 +33,8 @@ COLUMNS = ("file", "article", "number", "caption", "page", "title", "doi", "lice
 )
 def extract(paths: tuple[Path, ...], output: Path) -> None:
     """Save the figures of articles: PDFs, JATS XML with images, and PMC packages."""
-    problems: list[Problem] = []
     with TemporaryDirectory() as scratch:
-        files = _unpacked(list_files(paths), Path(scratch), problems)
+        files, problems = as_folders(list_files(paths), Path(scratch))
         # XML goes first, so that its images and captions win over those of a PDF elsewhere.
         sources = sorted(find_sources(files), key=lambda s: s.name.lower().endswith(".pdf"))
         if not sources and not problems:
@@ -47,16 +46,6 @@ def extract(paths: tuple[Path, ...], output: Path) -> None:
         _write_table(output, rows)
     if problems:
         raise GlintError("\n".join(describe_problems(problems)))
-
-
-def _unpacked(files: dict[str, Path], scratch: Path, problems: list[Problem]) -> dict[str, Path]:
-    """The files, with each archive replaced by a folder of its members."""
-    result = {name: path for name, path in files.items() if not is_archive(name)}
-    for index, name in enumerate(filter(is_archive, files)):
-        folder = scratch / str(index)
-        problems += unpack(files[name], folder, name)
-        result |= {f"{name}/{member}": path for member, path in list_files([folder]).items()}
-    return result
 
 
 def _save(

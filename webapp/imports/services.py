@@ -60,13 +60,16 @@ def staged_files(upload: Import) -> dict[str, Path]:
 
 
 @transaction.atomic
-def start(upload: Import, then_compare: Sequence[str] = ()) -> Job:
-    """`then_compare` names methods for an experiment that starts when the import is done."""
+def start(upload: Import, then_compare: Sequence[str] = (), folder: str = "") -> Job:
+    """`then_compare` names methods for an experiment that starts when the import is done.
+
+    `folder` is where the files lay, if their names leave that out. Fields in it take its name.
+    """
     upload.dataset.lock()
     upload.refresh_from_db(fields=["job"])
     if upload.job is None:
         title = f"Import into {upload.dataset}"
-        params = {"import": upload.pk, "then_compare": list(then_compare)}
+        params = {"import": upload.pk, "then_compare": list(then_compare), "folder": folder}
         upload.job, _ = jobs.submit("importing", title, upload.dataset, upload.author, params)
         upload.save(update_fields=["job"])
         jobs.show_result_at(upload.job, upload.get_absolute_url())

@@ -46,7 +46,9 @@ def take(job: Job, files: Mapping[str, Path]) -> Taken:
     known = [*(row.name for row in rows), *described.values_list("name", flat=True)]
     slides = slides_of_folders(set(map(folder_of, names)), known)
     alone = len(rows) == len(slides) == 1
-    unnamed = rows[0].name if alone else f"Slide of import {job.upload.pk}"
+    top = job.params["folder"]
+    unnamed = rows[0].name if alone else slides_of_folders([top], known)[top]
+    unnamed = unnamed or f"Slide of import {job.upload.pk}"
     entries = []
     for name in names:
         said = tables.facts[name].values
@@ -113,7 +115,8 @@ def _refuse_namesake(field: Original, slide: str) -> None:
     path = PurePosixPath(field.name)
     others = Original.objects.filter(group=field.group_id, name__endswith=path.name)
     for other in map(PurePosixPath, others.values_list("name", flat=True)):
-        if other.parts[-2:] == path.parts[-2:]:
+        # A field that came in no folder lay in its slide's.
+        if (slide, *other.parts)[-2:] == (slide, *path.parts)[-2:]:
             raise GlintError(
                 f"Slide {slide} has a different field of this name. If this is another slide, "
                 "rename its folder; otherwise rename the file."

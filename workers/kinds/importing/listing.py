@@ -4,15 +4,14 @@ import shutil
 from collections import Counter
 from pathlib import Path
 
-from core.archives import ARCHIVE_SUFFIX, is_archive, unpack
+from core.archives import as_folders
 from core.errors import Problem
 from core.file_names import is_image, is_junk
-from core.folders import Entry, describe_images, list_files
+from core.folders import Entry, describe_images
 from core.tables import is_table
 from webapp.datasets.items import Draft, save_drafts
 from webapp.datasets.models import Dataset, Item, Thumbnail
 from webapp.imports import services
-from webapp.imports.models import Import
 from webapp.jobs.models import Job
 from workers.kinds.importing import articles, fields
 from workers.kinds.importing.staging import Listing, staged, write_listing
@@ -21,7 +20,7 @@ from workers.stage import Payload, Save
 
 def make_listing(job: Job, payload: Payload) -> Save:
     upload, dataset = job.upload, job.dataset
-    files, problems = _unpacked(upload)
+    files, problems = _unpacked(job)
     special = fields if dataset.kind == Dataset.Kind.OBJECTS else articles
     taken = special.take(job, files)
     folder = staged(job)
@@ -50,21 +49,11 @@ def make_listing(job: Job, payload: Payload) -> Save:
     return save
 
 
-def _unpacked(upload: Import) -> tuple[dict[str, Path], list[Problem]]:
-    """An archive counts as a folder of its own name."""
-    files, problems = {}, []
-    for name, path in sorted(services.staged_files(upload).items()):
-        if is_junk(name):
-            continue
-        if not is_archive(name):
-            files[name] = path
-            continue
-        folder = path.with_suffix(".unpacked")
-        shutil.rmtree(folder, ignore_errors=True)  # of an attempt that was cut off
-        problems += unpack(path, folder, name)
-        top = ARCHIVE_SUFFIX.sub("", name)
-        files |= {f"{top}/{member}": file for member, file in list_files([folder]).items()}
-    return files, problems
+def _unpacked(job: Job) -> tuple[dict[str, Path], list[Problem]]:
+    files = sorted(services.staged_files(job.upload).items())
+    folder = staged(job) / "unpacked"
+    shutil.rmtree(folder, ignore_errors=True)  # of an attempt that was cut off
+    return as_folders({name: path for name, path in files if not is_junk(name)}, folder)
 
 
 def _amendments(dataset: Dataset, entries: list[Entry]) -> tuple[list[Draft], list[Problem]]:
