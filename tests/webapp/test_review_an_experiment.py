@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from tests.lab import client_for, finished, run_experiment, run_jobs
 from webapp.datasets.models import Item
 from webapp.experiments import review
+from webapp.experiments.by_group import ByGroup
 from webapp.experiments.models import Experiment, LearningCurve
 from webapp.experiments.review import Review
 from webapp.labels.models import Source
@@ -204,3 +205,18 @@ def test_results_are_for_members_and_while_blind_for_managers(lab, objects):
     objects.blind = True
     objects.save(update_fields=["blind"])
     assert (statuses(lab.labeller), statuses(lab.manager)) == ({403}, {200})
+
+
+def test_later_cases_and_groups_are_worked_out_once(objects, monkeypatch):
+    result = run_experiment(objects, "cascade").results.get()
+    first, start = review.Review(result, 0), review.CASES_PER_PAGE
+    cell = max(first.cells.values(), key=lambda cell: cell.cases)
+    cases, groups = first.cases(cell.key, start), list(ByGroup(first).rows())
+    seen = {case.id for case in first.cases(cell.key) + cases}
+    assert len(seen) == min(cell.cases, 2 * start) > start
+    assert list(ByGroup(review.Review(result, len(result.points) - 1)).rows()) != groups
+
+    monkeypatch.setattr(review.Review, "verdicts", None)
+    again = review.Review(result, 0)
+    again._digest = first._digest
+    assert (again.cases(cell.key, start), list(ByGroup(again).rows())) == (cases, groups)

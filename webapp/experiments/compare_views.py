@@ -72,9 +72,9 @@ def _pair(request: Request, comparison: Comparison) -> dict[str, Any]:
         raise Http404
     lines = [by_pk[key] for key in keys]
     pair = Pair(lines[0].result, lines[1].result)
-    side, wins = whole_number(request.GET, "side", 0, below=2), [pair.wins(0), pair.wins(1)]
-    page = Paginator(range(len(wins[side])), CASES_PER_PAGE).get_page(request.GET.get("page"))
-    cases = pair.cases(side, wins[side][list(page)])
+    side = whole_number(request.GET, "side", 0, below=2)
+    page = Paginator(range(pair.wins[side]), CASES_PER_PAGE).get_page(request.GET.get("page"))
+    cases = pair.cases(side, (page.number - 1) * CASES_PER_PAGE)
     cards = case_cards(lines[0].result.experiment.dataset, cases)
     return {
         "pair": pair,
@@ -82,7 +82,7 @@ def _pair(request: Request, comparison: Comparison) -> dict[str, Any]:
         "b": lines[1],
         "side": side,
         "loser": lines[1 - side],
-        "wins": [len(own) for own in wins],
+        "wins": pair.wins,
         "page": page,
         "cards": cards,
         "purged": len(cases) - len(cards),

@@ -1,7 +1,7 @@
 """Results side by side, from one experiment or several, on the items that all of them tested."""
 
 from collections.abc import Sequence
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +13,10 @@ from core.splits import link
 from glint.evaluation import summarise
 from glint.methods import method_type
 from webapp.experiments.models import Result
-from webapp.experiments.review import Case
+from webapp.experiments.remembered import remembered, remembered_page
+from webapp.experiments.review import CASES_PER_PAGE, Case
 from webapp.settings_form import in_words
+from webapp.snapshots.models import LABEL_CODES
 
 
 class Line(NamedTuple):
@@ -69,9 +71,14 @@ class Comparison:
         self.with_paper = any(result.paper_accuracy for result in results)
 
     @cached_property
-    def common(self) -> Common | None:
-        """None within one experiment, whose results all tested the same items."""
-        return common_items(self.results) if self.experiments[1:] else None
+    def common(self) -> Common:
+        return common_items(self.results)
+
+    def overlap(self) -> tuple[int, int]:
+        """How many items all the results tested, and how many more changed class."""
+        return remembered(
+            self.results, "overlap", lambda: (len(self.common.groups), self.common.relabelled)
+        )
 
     @cached_property
     def lines(self) -> list[Line]:
@@ -83,15 +90,20 @@ class Comparison:
     def _line(self, index: int) -> Line:
         result = self.results[index]
         summary, curve = result.summary, result.curve
-        if self.common:
-            frozen = result.experiment.frozen
-            wanted = np.zeros(len(frozen.ids), bool)
-            wanted[self.common.places[index]] = True
-            held_out = result.held_out.only(wanted)
-            summary = summarise(result.row, held_out, frozen.positive, frozen.groups)
-            curve = held_out.sweep(result.own_point, frozen.positive).tolist()
+        # The results of one experiment all tested the same items.
+        if self.experiments[1:]:
+            summary, curve = remembered(self.results, ("line", index), lambda: self._rescore(index))
         rates = {name: Estimate(summary[name], *summary["intervals"][name]) for name in RATES}
         return Line(result, self.title(result), rates, summary["auc"], curve)
+
+    def _rescore(self, index: int) -> tuple[dict, list[list[int]]]:
+        result = self.results[index]
+        frozen = result.experiment.frozen
+        wanted = np.zeros(len(frozen.ids), bool)
+        wanted[self.common.places[index]] = True
+        held_out = result.held_out.only(wanted)
+        summary = summarise(result.row, held_out, frozen.positive, frozen.groups)
+        return summary, held_out.sweep(result.own_point, frozen.positive).tolist()
 
     @cached_property
     def differences(self) -> tuple[list[str], list[tuple[str, list[str]]]]:
@@ -127,35 +139,49 @@ class Pair:
 
     def __init__(self, first: Result, second: Result) -> None:
         self.results = first, second
-        self.common = common_items(self.results)
-        self.count = len(self.common.groups)
-        self.right = [
+        self.count, self.difference, self.wins = remembered(self.results, "pair", self._sum_up)
+
+    @cached_property
+    def common(self) -> Common:
+        return common_items(self.results)
+
+    @cached_property
+    def right(self) -> list[np.ndarray]:
+        """For each side, the share of each common item's verdicts that were right."""
+        return [
             result.held_out.right(result.own_point, result.experiment.frozen.positive)[places]
             for result, places in zip(self.results, self.common.places, strict=True)
         ]
-        self.difference = paired_difference(self.right[0], self.right[1], self.common.groups)
 
-    def wins(self, side: int) -> np.ndarray:
-        """The common items that one side got right more often, by the widest lead first."""
-        lead = self.right[side] - self.right[1 - side]
-        won = np.flatnonzero(lead > 0)
-        return won[np.argsort(-lead[won], kind="stable")]
+    def cases(self, side: int, start: int) -> list[Case]:
+        """A page of the items that one side got right more often, with the other's verdicts."""
+        between = partial(self._wins, side)
+        rows = remembered_page(self.results, ("wins", side), start, CASES_PER_PAGE, between)
+        kind = self.results[0].experiment.dataset.kind
+        return [
+            Case(
+                int(pk),
+                LABEL_CODES[int(code)],
+                verdict_label(not positive, kind),
+                score,
+                f"right in {more:.0%} against {less:.0%} of tests" * (more - less < 1),
+            )
+            for pk, code, positive, score, more, less in rows.tolist()
+        ]
 
-    def cases(self, side: int, won: np.ndarray) -> list[Case]:
-        """With the losing side's verdict and score."""
+    def _sum_up(self) -> tuple[int, Estimate, list[int]]:
+        first, second = self.right
+        wins = [int((first > second).sum()), int((second > first).sum())]
+        return len(first), paired_difference(first, second, self.common.groups), wins
+
+    def _wins(self, side: int, start: int, stop: int) -> np.ndarray:
+        """By the widest lead first."""
+        more, less = self.right[side], self.right[1 - side]
+        won = np.flatnonzero(more > less)
+        won = won[np.argsort(less[won] - more[won], kind="stable")][start:stop]
         loser, places = self.results[1 - side], self.common.places[1 - side][won]
         frozen, held_out = loser.experiment.frozen, loser.held_out
         curve = held_out.scores[held_out.curves[loser.own_point]]
-        scores, kind = held_out.per_item(curve, len(frozen.ids)), loser.experiment.dataset.kind
-        return [
-            Case(
-                int(frozen.ids[place]),
-                str(frozen.labels[place]),
-                verdict_label(not frozen.positive[place], kind),
-                float(scores[place]),
-                f"right in {more:.0%} against {less:.0%} of tests" * bool(more - less < 1),
-            )
-            for place, more, less in zip(
-                places, self.right[side][won], self.right[1 - side][won], strict=True
-            )
-        ]
+        scores = held_out.per_item(curve, len(frozen.ids))
+        columns = frozen.ids, frozen.label_codes, frozen.positive, scores
+        return np.stack([*(column[places] for column in columns), more[won], less[won]], 1)

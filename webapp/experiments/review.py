@@ -15,6 +15,7 @@ from webapp import store
 from webapp.datasets.items import Card, cards
 from webapp.datasets.models import Dataset, Item
 from webapp.experiments.models import Result
+from webapp.experiments.remembered import remembered_page
 from webapp.settings_form import in_words
 from webapp.snapshots.models import LABEL_CODES
 
@@ -77,18 +78,18 @@ class Verdicts:
         margins = held_out.per_item(held_out.margins(point), len(positive))
         self.toward_truth = np.where(positive, margins, -margins)
 
-    def cases(self, cell: int, start: int) -> np.ndarray:
-        """A page of a cell's items, worst first: the surest of the wrong verdicts, or the narrowest
+    def cases(self, cell: int, start: int, stop: int) -> np.ndarray:
+        """Some of a cell's items, worst first: the surest of the wrong verdicts, or the narrowest
         of the right ones. Rows of id, label code, score, times in the cell and times tested;
-        zeros fill the page."""
-        fell, stop = np.flatnonzero(self.tally[:, cell]), start + CASES_PER_PAGE
+        zeros fill the rest."""
+        fell = np.flatnonzero(self.tally[:, cell])
         if len(fell) > stop:
             margins = self.toward_truth[fell]
             fell = fell[margins <= np.partition(margins, stop)[stop]]
         places = fell[np.argsort(self.toward_truth[fell], kind="stable")][start:stop]
         frozen = self.frozen
         columns = frozen.ids, frozen.label_codes, self.scores, self.tally[:, cell], self.tests
-        page = np.zeros((CASES_PER_PAGE, len(columns)))
+        page = np.zeros((stop - start, len(columns)))
         page[: len(places)] = np.stack([column[places] for column in columns], 1)
         return page
 
@@ -99,7 +100,7 @@ class Verdicts:
             "rates": np.array(list(rates.values())),
             "items": (1 / self.tests.clip(1)) @ self.tally,
             "lengths": np.count_nonzero(self.tally, axis=0),
-            "cases": np.stack([self.cases(cell, 0) for cell in range(len(CELLS))]),
+            "cases": np.stack([self.cases(cell, 0, CASES_PER_PAGE) for cell in range(len(CELLS))]),
         }
 
 
@@ -143,7 +144,14 @@ class Review:
     def cases(self, cell: str, start: int = 0) -> list[Case]:
         """A page of the items that fell in a cell, worst first."""
         index, verdict = CELLS.index(cell), self.cells[cell].verdict
-        rows = self.verdicts.cases(index, start) if start else self._digest["cases"][index]
+        rows = self._digest["cases"][index]
+        if start:
+
+            def between(start: int, stop: int) -> np.ndarray:
+                return self.verdicts.cases(index, start, stop)
+
+            question = "cases", self.point, cell
+            rows = remembered_page([self.result], question, start, CASES_PER_PAGE, between)
         return [
             Case(
                 int(pk),
