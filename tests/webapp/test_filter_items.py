@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.lab import client_for
 from tests.webapp.labelling import bare_dataset, send, shown
+from webapp import keyset
 from webapp.datasets.models import Item
 from webapp.labels.filters import SORTS, ItemFilter
 
@@ -122,3 +123,25 @@ def test_a_blinded_labeller_learns_nothing_of_other_labels_or_predictions(lab, m
     assert {teammate.get(url).status_code for url in urls} == {403}
     assert {client_for(lab.manager).get(url).status_code for url in urls} == {200}
     assert send(lab.teammate, dataset, verb="accept", items=ids).status_code == 403
+
+
+@pytest.mark.parametrize("reach", [1, 2, 5])
+def test_a_search_in_parts_finds_what_a_whole_one_does(lab, mixed, monkeypatch, reach):
+    monkeypatch.setattr(keyset, "SEARCH_REACH", reach)
+    dataset, _ = mixed
+    for sort in SORTS:
+        chosen = ItemFilter(dataset, lab.viewer, {"q": "1", "sort": sort})
+        pages = [chosen.page(2, quick=True)]
+        while pages[-1].after:
+            pages.append(chosen.page(2, pages[-1].after, quick=True))
+        assert [pk for page in pages for pk in page.ids] == chosen.page(99).ids, sort
+        assert chosen.items.count() == len(chosen.page(99).ids) == 4
+
+
+def test_a_search_that_finds_nothing_at_first_offers_to_go_on(lab, monkeypatch):
+    monkeypatch.setattr(keyset, "SEARCH_REACH", 6)
+    dataset, ids = bare_dataset(lab.project)
+    viewer, url = client_for(lab.viewer), f"{dataset.get_absolute_url()}?q=11"
+    first = viewer.get(url)
+    assert not shown(first) and "Search further" in first.text
+    assert shown(viewer.get(f"{url}&after={first.context['page'].after}")) == [ids[11]]

@@ -11,6 +11,7 @@ from core.images import read_image
 from figures.imageclef import read_separation
 from tests.lab import client_for, finished, run_jobs
 from tests.two_panels import CAPTION, import_two_panels
+from webapp import keyset
 from webapp.datasets.models import Item
 from webapp.exports.services import start_export
 from webapp.labels.models import Source
@@ -137,14 +138,14 @@ def test_the_gallery_finds_a_panel_by_its_own_part_of_the_caption(lab, item):
 @pytest.mark.parametrize("words", [[], ["e"]])
 def test_paging_meets_each_panel_once_in_few_queries(figures, monkeypatch, words):
     monkeypatch.setattr(gallery, "PAGE_SIZE", 7)
-    monkeypatch.setattr(gallery, "SEARCH_REACH", 12)
-    seen, start = [], 0
+    monkeypatch.setattr(keyset, "SEARCH_REACH", 12)
+    seen, start = [], ""
     while start is not None:
         with CaptureQueriesContext(connection) as queries:
-            page = gallery.page_of_panels(figures, start, words)
+            page, cards = gallery.page_of_panels(figures, words, start)
         assert len(queries) <= 5
-        seen += [panel.pk for panel, _ in page.cards]
-        start = page.following
+        seen += [panel.pk for panel, _ in cards]
+        start = page.after or None
     wanted = figures.panels.filter(caption__icontains="".join(words))
     assert len(seen) > 14 and sorted(seen) == sorted(wanted.values_list("pk", flat=True))
 

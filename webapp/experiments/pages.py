@@ -8,26 +8,21 @@ from webapp.experiments.forms import NotesForm
 from webapp.experiments.models import Experiment, Result
 from webapp.experiments.review import Review
 from webapp.experiments.since import labels_since
-from webapp.projects.access import Role, fetch
+from webapp.projects.access import Role, fetch_in_sight
 from webapp.requests import Request, whole_number
 
 
 def open_dataset(request: Request, pk: int, role: Role = Role.VIEWER) -> Dataset:
     """Results give labels and predictions away, so each of these checks for a blind dataset."""
-    dataset = fetch(Dataset, request.user, pk, role)
-    dataset.require_sight(request.user)
-    return dataset
+    return fetch_in_sight(Dataset, request.user, pk, role)
 
 
 def open_experiment(request: Request, pk: int, role: Role = Role.VIEWER) -> Experiment:
-    experiment = fetch(Experiment, request.user, pk, role)
-    experiment.dataset.require_sight(request.user)
-    return experiment
+    return fetch_in_sight(Experiment, request.user, pk, role)
 
 
 def open_result(request: Request, pk: int, role: Role = Role.VIEWER) -> Result:
-    result = fetch(Result, request.user, pk, role)
-    result.experiment.dataset.require_sight(request.user)
+    result = fetch_in_sight(Result, request.user, pk, role)
     result.experiment.require_done()
     return result
 

@@ -6,14 +6,13 @@ from webapp.datasets.models import Dataset
 from webapp.exports import services
 from webapp.exports.formats import formats_for
 from webapp.exports.models import Export
-from webapp.projects.access import fetch
+from webapp.projects.access import fetch_in_sight
 from webapp.requests import Request
 
 
 def exports(request: Request, pk: int) -> HttpResponse:
     """Exporting is reading, so viewers may do it."""
-    dataset = fetch(Dataset, request.user, pk)
-    dataset.require_sight(request.user)
+    dataset = fetch_in_sight(Dataset, request.user, pk)
     if request.method == "POST":
         services.start_export(dataset, request.POST.get("format", ""), request.user)
         return redirect("exports", pk)
@@ -28,8 +27,7 @@ def exports(request: Request, pk: int) -> HttpResponse:
 
 
 def export_file(request: Request, pk: int) -> FileResponse:
-    export = fetch(Export, request.user, pk)
-    export.dataset.require_sight(request.user)
+    export = fetch_in_sight(Export, request.user, pk)
     if not export.file:
         raise Http404
     return responses.download(export.dataset.file_path(export.file), export.file_name)

@@ -51,6 +51,12 @@ def show_result_at(job: Job, url: str) -> None:
     job.save(update_fields=["result_url"])
 
 
+def unfinished(dataset: Dataset, *kinds: str) -> Job | None:
+    """The latest job of these kinds, if a page should show it: it is under way, or has failed."""
+    job = dataset.jobs.filter(kind__in=kinds).first()
+    return job if job and (job.active or job.status == Status.FAILED) else None
+
+
 def lock(job_id: int) -> Job:
     """Every change to a job or its chunks' number takes this lock first."""
     return Job.objects.select_for_update(no_key=True).get(pk=job_id)

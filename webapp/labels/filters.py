@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 from core.errors import GlintError
 from core.labels import parse_label
 from webapp.datasets.models import DISPUTED, Dataset, Group, Item
-from webapp.labels.keyset import Order, Page
+from webapp.keyset import Order, Page
 from webapp.labels.models import Opinion, Source
 
 NO_LABEL, ANY_FLAG = "none", "any"
@@ -93,6 +93,11 @@ class ItemFilter:
     @cached_property
     def items(self) -> QuerySet[Item]:
         """In no order."""
+        return self._candidates.filter(self._words())
+
+    @cached_property
+    def _candidates(self) -> QuerySet[Item]:
+        """All but the search for words, which no index serves."""
         wanted = self.criteria
         items = Item.objects.filter(self._conditions())
         if self._person:
@@ -120,10 +125,13 @@ class ItemFilter:
         given = {name: value for name, value in given.items() if value}
         return self.dataset.groups.filter(**given).first() if given else None
 
-    def page(self, size: int, after: str = "", before: str = "") -> Page:
+    def page(self, size: int, after: str = "", before: str = "", quick: bool = False) -> Page:
+        """A `quick` search may end before its page is full, and say where to go on."""
         order = SORTS[self.sort]
         if self._person and not order.field:
             order = replace(order, tie="opinion_item")
+        if quick:
+            return order.page(self._candidates, size, after, before, self._words())
         return order.page(self.items, size, after, before)
 
     @property
@@ -176,7 +184,11 @@ class ItemFilter:
         found = Q(**{name: value for name, value in lookups.items() if value is not None})
         if wanted.flag:
             found &= Q(flags__gt="") if wanted.flag == ANY_FLAG else Q(flags=wanted.flag)
-        for word in wanted.q.split():
+        return found
+
+    def _words(self) -> Q:
+        found = Q()
+        for word in self.criteria.q.split():
             in_name = Q() if self.blind else Q(name__icontains=word)
             found &= Q(caption__icontains=word) | in_name
         return found

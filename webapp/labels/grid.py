@@ -10,8 +10,8 @@ from core.errors import GlintError
 from core.labels import NEGATIVE_LABEL, POSITIVE_LABEL
 from webapp.datasets.items import Card
 from webapp.datasets.models import DISPUTED
+from webapp.keyset import Page
 from webapp.labels.filters import ANY_FLAG, BLIND_SORTS, NO_LABEL, SORTS, ItemFilter
-from webapp.labels.keyset import Page
 from webapp.requests import Request, whole_number
 
 PAGE_SIZES = (50, 100, 200)
@@ -29,7 +29,7 @@ def page_size(request: Request) -> int:
 
 def requested_page(request: Request, chosen: ItemFilter) -> Page:
     after, before = request.GET.get("after", ""), request.GET.get("before", "")
-    return chosen.page(page_size(request), after, before)
+    return chosen.page(page_size(request), after, before, quick=True)
 
 
 def context(

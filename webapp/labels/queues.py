@@ -11,8 +11,8 @@ from webapp.datasets.items import Card, cards
 from webapp.datasets.models import Dataset, Item
 from webapp.experiments.models import Result
 from webapp.jobs.models import Status
+from webapp.keyset import Page
 from webapp.labels.current import OPINION_SOURCES
-from webapp.labels.keyset import Page
 from webapp.labels.models import LabelEvent, Opinion, Source
 
 STEP = 500

@@ -9,19 +9,13 @@ from django.views.decorators.http import require_POST
 
 from webapp.datasets.items import cards
 from webapp.datasets.models import DISPUTED, Dataset, Item
-from webapp.jobs.models import Status
+from webapp.jobs.services import unfinished
+from webapp.keyset import Page
 from webapp.labels import agreement, grid, likeness, queues
 from webapp.labels.filters import NO_LABEL, ItemFilter
-from webapp.labels.keyset import Page
 from webapp.labels.models import Likeness
-from webapp.projects.access import Role, fetch
+from webapp.projects.access import Role, fetch, fetch_in_sight
 from webapp.requests import Request, whole_number
-
-
-def _in_sight(request: Request, pk: int) -> Dataset:
-    dataset = fetch(Dataset, request.user, pk)
-    dataset.require_sight(request.user)
-    return dataset
 
 
 def _review(request: Request, name: str, context: dict[str, Any]) -> HttpResponse:
@@ -29,7 +23,7 @@ def _review(request: Request, name: str, context: dict[str, Any]) -> HttpRespons
 
 
 def uncertain(request: Request, pk: int) -> HttpResponse:
-    dataset = _in_sight(request, pk)
+    dataset = fetch_in_sight(Dataset, request.user, pk)
     chosen = ItemFilter(dataset, request.user, {"label": NO_LABEL, "sort": "uncertain"})
     page = grid.requested_page(request, chosen)
     scored = [card for card in cards(dataset, page.ids) if card.predicted]
@@ -46,7 +40,7 @@ def uncertain(request: Request, pk: int) -> HttpResponse:
 
 
 def mislabelled(request: Request, pk: int) -> HttpResponse:
-    dataset = _in_sight(request, pk)
+    dataset = fetch_in_sight(Dataset, request.user, pk)
     size, start = grid.page_size(request), whole_number(request.GET, "after", 0)
     result = queues.latest_result(dataset)
     page, shown = queues.mislabelled(result, size, start) if result else (Page([]), [])
@@ -57,7 +51,7 @@ def mislabelled(request: Request, pk: int) -> HttpResponse:
 
 
 def disagreements(request: Request, pk: int) -> HttpResponse:
-    dataset = _in_sight(request, pk)
+    dataset = fetch_in_sight(Dataset, request.user, pk)
     chosen = ItemFilter(dataset, request.user, {"label": DISPUTED})
     page = grid.requested_page(request, chosen)
     context = grid.context(request, chosen, page, queues.cards_with_opinions(dataset, page.ids))
@@ -65,7 +59,7 @@ def disagreements(request: Request, pk: int) -> HttpResponse:
 
 
 def agreement_of_pairs(request: Request, pk: int) -> HttpResponse:
-    dataset = _in_sight(request, pk)
+    dataset = fetch_in_sight(Dataset, request.user, pk)
     context = {"project": dataset.project, "dataset": dataset, "most": agreement.MOST_ITEMS}
     return _review(request, "agreement", context | {"pairs": agreement.pairs(dataset)})
 
@@ -85,7 +79,6 @@ def similar(request: Request, pk: int) -> HttpResponse:
     page = Page([]) if ranking is None else queues.ranked_page(ranking, matching, size, start)
     first, *others = cards(dataset, [pk, *page.ids])
     shown = [first._replace(note="the one you chose"), *others]
-    job = dataset.jobs.filter(kind=likeness.JOB_KIND).order_by("pk").last()
     context = (
         grid.context(request, chosen, page, shown)
         | grid.RANKED
@@ -94,7 +87,7 @@ def similar(request: Request, pk: int) -> HttpResponse:
             "item": item,
             "measured": ranking is not None,
             "outdated": measured and measured.last_item < newest,
-            "job": job if job and job.status != Status.DONE else None,
+            "job": unfinished(dataset, likeness.JOB_KIND),
         }
     )
     return render(request, "labels/similar.html", context)

@@ -11,7 +11,7 @@ from core.errors import GlintError
 from webapp.datasets.models import Dataset, Item
 from webapp.panels import corrections
 from webapp.panels.models import Revision, Split
-from webapp.projects.access import Role, fetch
+from webapp.projects.access import Role, fetch_in_sight
 from webapp.requests import Request
 
 HISTORY_SHOWN = 200
@@ -48,16 +48,14 @@ def confirm(request: Request, pk: int) -> JsonResponse:
 
 @require_POST
 def restore(request: Request, pk: int) -> JsonResponse:
-    revision = fetch(Revision, request.user, pk, Role.LABELLER)
-    revision.item.dataset.require_sight(request.user)
+    revision = fetch_in_sight(Revision, request.user, pk, Role.LABELLER)
     corrections.restore(revision, request.user)
     return _state(request, revision.item)
 
 
 def figure_in_sight(request: Request, pk: int, role: Role = Role.VIEWER) -> Item:
     """Panels and evidence give the verdict away, so blind labellers see neither."""
-    item = fetch(Item, request.user, pk, role)
-    item.dataset.require_sight(request.user)
+    item = fetch_in_sight(Item, request.user, pk, role)
     if item.dataset.kind != Dataset.Kind.FIGURES:
         raise GlintError("This is not a figure.")
     return item

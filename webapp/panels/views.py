@@ -10,11 +10,11 @@ from django.views.decorators.http import require_POST
 from webapp import responses
 from webapp.datasets.items import cards
 from webapp.datasets.models import Dataset, Item, Original
-from webapp.jobs.models import Status
+from webapp.jobs.services import unfinished
 from webapp.panels import services
 from webapp.panels.gallery import page_of_panels
 from webapp.panels.models import Trial
-from webapp.projects.access import Role, fetch
+from webapp.projects.access import Role, fetch, fetch_in_sight
 from webapp.requests import Request, whole_number
 
 ARTICLES_PER_PAGE = 50
@@ -52,13 +52,14 @@ def panels(request: Request, pk: int) -> HttpResponse:
     dataset.require_sight(request.user)
     form = SearchForm(request.GET)
     query = form.cleaned_data["q"] if form.is_valid() else ""
-    page = page_of_panels(dataset, whole_number(request.GET, "start", 0), query.split())
-    job = dataset.jobs.filter(kind__in=("prediction", "splitting")).first()
+    after, before = request.GET.get("after", ""), request.GET.get("before", "")
+    page, shown = page_of_panels(dataset, query.split(), after, before)
     context = {
-        **page._asdict(),
+        "page": page,
+        "cards": shown,
         "query": query,
         "invalid": not form.is_valid(),
-        "job": job if job and job.status not in (Status.DONE, Status.CANCELLED) else None,
+        "job": unfinished(dataset, "prediction", "splitting"),
     }
     return _page(request, dataset, "gallery", context)
 
@@ -87,8 +88,7 @@ def new_trial(request: Request, pk: int) -> HttpResponse:
 
 
 def trial(request: Request, pk: int) -> HttpResponse:
-    trial = fetch(Trial, request.user, pk)
-    trial.dataset.require_sight(request.user)
+    trial = fetch_in_sight(Trial, request.user, pk)
     if request.GET.get("format") == "csv":
         header = ["file", "truth", "found", "true", "imageclef", "iou_0.75"]
         rows = trial.cases.values_list("item__name", "origin", "found", "true", "imageclef", "iou")

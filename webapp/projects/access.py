@@ -1,5 +1,6 @@
 """The one access rule. Every page, image, download and API route finds its rows through it."""
 
+from functools import reduce
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 from django.contrib.auth.models import AnonymousUser, User
@@ -51,6 +52,14 @@ def fetch(model: type[G], user: Person, pk: int, role: Role = Role.VIEWER) -> G:
         return row
     get_object_or_404(rows.restrict(user))
     raise PermissionDenied(f"Only a {role.label.lower()} of this project can do that.")
+
+
+def fetch_in_sight(model: type[G], user: Person, pk: int, role: Role = Role.VIEWER) -> G:
+    """`fetch` for a dataset or a row of one, where the answer gives labels or predictions away."""
+    row = fetch(model, user, pk, role)
+    dataset: Any = reduce(getattr, model.project_path.split("__")[:-1], row)
+    dataset.require_sight(user)
+    return row
 
 
 def role_of(user: Person, project: Any) -> int:

@@ -1,9 +1,11 @@
 """A run's predictions of one label, by score. Any page costs the same."""
 
+from itertools import islice
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from webapp.keyset import Order, Position
 from webapp.registry.models import Prediction
 
 PAGE_SIZE = 100
@@ -26,11 +28,6 @@ def page_of(
 
 
 def _beyond(rows: QuerySet[Prediction], mark: Prediction | None, down: bool) -> list[Prediction]:
-    sign, past = ("-", "lt") if down else ("", "gt")
-    rows, most = rows.order_by(f"{sign}score", f"{sign}item_id"), PAGE_SIZE + 1
-    if not mark:
-        return list(rows[:most])
-    # Ties apart from the rest: most scores may be equal, and an OR would scan them all.
-    ties = rows.filter(score=mark.score, **{f"item_id__{past}": mark.item_id})
-    rest = rows.filter(**{f"score__{past}": mark.score})
-    return [*ties[:most], *rest[:most]][:most]
+    order = Order("By score", "score", float, descending=down, tie="item_id")
+    runs = order.runs(rows, mark and Position(mark.item_id, mark.score))
+    return list(islice((row for run in runs for row in run[: PAGE_SIZE + 1]), PAGE_SIZE + 1))

@@ -14,7 +14,7 @@ from core.labels import NEGATIVE_LABEL, POSITIVE_LABEL
 from webapp import responses
 from webapp.datasets.items import cards
 from webapp.jobs.models import Status
-from webapp.projects.access import fetch
+from webapp.projects.access import fetch_in_sight
 from webapp.registry.models import Run
 from webapp.registry.paging import page_of
 from webapp.requests import Request, whole_number
@@ -24,7 +24,7 @@ CSV_BATCH = 2000
 
 def run(request: Request, pk: int) -> HttpResponse:
     """The surest predictions of one label first."""
-    run = _open(request, pk)
+    run = fetch_in_sight(Run, request.user, pk)
     positive, negative = POSITIVE_LABEL[run.dataset.kind], NEGATIVE_LABEL[run.dataset.kind]
     label = negative if request.GET.get("label") == negative else positive
     rows = run.predictions.filter(label=label).defer("details")
@@ -50,17 +50,11 @@ def run(request: Request, pk: int) -> HttpResponse:
 
 
 def run_csv(request: Request, pk: int) -> StreamingHttpResponse:
-    run = _open(request, pk)
+    run = fetch_in_sight(Run, request.user, pk)
     if run.job.status != Status.DONE:
         raise GlintError("This run has not finished.")
     headers = responses.attachment(f"predictions-{run.pk}.csv", "text/csv; charset=utf-8").headers
     return StreamingHttpResponse(_in_pieces(_table(run)), headers=dict(headers))
-
-
-def _open(request: Request, pk: int) -> Run:
-    run = fetch(Run, request.user, pk)
-    run.dataset.require_sight(request.user)
-    return run
 
 
 def _table(run: Run) -> Iterator[list]:

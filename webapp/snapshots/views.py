@@ -7,8 +7,8 @@ from core.errors import GlintError
 from core.labels import UNSURE
 from webapp.datasets.items import cards
 from webapp.datasets.models import Dataset
-from webapp.jobs.models import Job, Status
-from webapp.projects.access import Role, fetch
+from webapp.jobs.services import unfinished
+from webapp.projects.access import Role, fetch_in_sight
 from webapp.requests import Request, posted, whole_number
 from webapp.snapshots import duplicates, services
 from webapp.snapshots.changes import compare
@@ -34,7 +34,7 @@ def snapshots(request: Request, pk: int) -> HttpResponse:
         "project": dataset.project,
         "dataset": dataset,
         "form": form,
-        "job": _unfinished(dataset, services.JOB_KIND),
+        "job": unfinished(dataset, services.JOB_KIND),
         "labels": labels,
         "rows": [(row, [row.counts.get(label, 0) for label in labels]) for row in rows],
     }
@@ -79,7 +79,7 @@ def duplicate_sets(request: Request, pk: int) -> HttpResponse:
     context: dict = {
         "project": dataset.project,
         "dataset": dataset,
-        "job": _unfinished(dataset, duplicates.JOB_KIND),
+        "job": unfinished(dataset, duplicates.JOB_KIND),
     }
     if found := DuplicateSearch.objects.filter(dataset=dataset).select_related("dataset").first():
         page = Paginator(range(found.sets), 20).get_page(request.GET.get("page"))
@@ -90,11 +90,4 @@ def duplicate_sets(request: Request, pk: int) -> HttpResponse:
 def _dataset(request: Request, pk: int) -> Dataset:
     """These pages show labels to any member, and start jobs for managers."""
     role = Role.MANAGER if request.method == "POST" else Role.VIEWER
-    dataset = fetch(Dataset, request.user, pk, role)
-    dataset.require_sight(request.user)
-    return dataset
-
-
-def _unfinished(dataset: Dataset, kind: str) -> Job | None:
-    job = dataset.jobs.filter(kind=kind).first()
-    return job if job and (job.active or job.status == Status.FAILED) else None
+    return fetch_in_sight(Dataset, request.user, pk, role)

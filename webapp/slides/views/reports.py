@@ -8,7 +8,7 @@ from core.errors import GlintError
 from detection.slide_result import STATEMENTS, SYNTHETIC_STATEMENT, SlideSettings
 from webapp.datasets.models import Dataset
 from webapp.jobs.models import Status
-from webapp.projects.access import Role, fetch
+from webapp.projects.access import Role, fetch, fetch_in_sight
 from webapp.registry.models import ModelVersion
 from webapp.requests import Request, posted, whole_number
 from webapp.responses import csv_download
@@ -24,8 +24,7 @@ FIRST_COLUMNS = ("slide", "patient", "known_status", "result", "reasons", "flags
 
 def reports(request: Request, pk: int) -> HttpResponse:
     role = Role.MANAGER if request.method == "POST" else Role.VIEWER
-    dataset = dark_field(fetch(Dataset, request.user, pk, role))
-    dataset.require_sight(request.user)
+    dataset = dark_field(fetch_in_sight(Dataset, request.user, pk, role))
     earlier = dataset.slide_reports.select_related("job")
     latest = earlier.first()
     form = SettingsForm(SlideSettings, posted(request), initial=latest and latest.settings)
@@ -49,8 +48,7 @@ def reports(request: Request, pk: int) -> HttpResponse:
 
 
 def open_report(request: Request, pk: int, done: bool = True) -> Report:
-    report = fetch(Report, request.user, pk)
-    report.dataset.require_sight(request.user)
+    report = fetch_in_sight(Report, request.user, pk)
     if done and report.job.status != Status.DONE:
         raise GlintError("These slide results are not finished.")
     return report

@@ -14,7 +14,7 @@ from detection.cascade import Cascade
 from detection.explain import boundaries, view_object
 from webapp.datasets.items import data_url
 from webapp.datasets.models import Dataset, Item
-from webapp.projects.access import fetch
+from webapp.projects.access import fetch, fetch_in_sight
 from webapp.registry.models import ModelVersion, Prediction
 from webapp.requests import Request, whole_number
 from webapp.slides import charts, evidence
@@ -28,16 +28,14 @@ def _figure(request: Request) -> int:
 
 
 def dataset_page(request: Request, pk: int) -> HttpResponse:
-    dataset = dark_field(fetch(Dataset, request.user, pk))
-    dataset.require_sight(request.user)
+    dataset = dark_field(fetch_in_sight(Dataset, request.user, pk))
     if not request.htmx:
         return page(request, "why", dataset, section="why")
     return _figures(request, evidence.of_dataset(dataset), reverse("why-chart", args=[pk]))
 
 
 def dataset_chart(request: Request, pk: int) -> HttpResponse:
-    dataset = dark_field(fetch(Dataset, request.user, pk))
-    dataset.require_sight(request.user)
+    dataset = dark_field(fetch_in_sight(Dataset, request.user, pk))
     return charts.figure(_figure(request), evidence.of_dataset(dataset)).respond(request)
 
 

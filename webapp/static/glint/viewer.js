@@ -105,6 +105,8 @@ async function appendNextPage() {
   const known = new Set(allCards().map((card) => card.dataset.item));
   const fresh = [...page.querySelectorAll(".card")].filter((card) => !known.has(card.dataset.item));
   link.parentElement.previousElementSibling.append(...fresh);
-  if (nextLink(page)) link.href = nextLink(page).getAttribute("href");
+  // A search may find nothing on one page, and yet go on.
+  const onward = page.querySelector(".pages a[rel=next]");
+  if (onward) link.href = onward.getAttribute("href");
   else link.remove();
 }
