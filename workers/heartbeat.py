@@ -2,10 +2,12 @@
 
 import signal
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 
-from django.db import Error, connection
+from django.db import DEFAULT_DB_ALIAS, Error, connection, connections
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -17,32 +19,51 @@ class Abandoned(BaseException):
 
 
 @contextmanager
-def beating(held: QuerySet[Chunk]) -> Iterator[None]:
-    """Raises Abandoned in the body once `held` is empty. Only for the main thread."""
-    over = threading.Event()
+def beating(held: QuerySet[Chunk]) -> Iterator[threading.Event]:
+    """Yields an event that is set once `held` is found empty."""
+    over, lost = threading.Event(), threading.Event()
     main = threading.get_ident()
-
-    def interrupt(*_: object) -> None:
-        # A transaction is left to end: it checks the claim itself.
-        if not over.is_set() and not connection.in_atomic_block:
-            raise Abandoned
 
     def beat() -> None:
         while not over.wait(beat_seconds()):
             try:
-                if not held.update(heartbeat=timezone.now()) and not over.is_set():
+                if not held.update(heartbeat=timezone.now()):
+                    lost.set()
                     signal.pthread_kill(main, signal.SIGUSR2)
             except Error:
                 connection.close()
         connection.close()
 
-    signal.signal(signal.SIGUSR2, interrupt)
+    signal.signal(signal.SIGUSR2, _ignore)
     threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield lost
+    finally:
+        over.set()
+
+
+@contextmanager
+def interruptible(lost: threading.Event) -> Iterator[None]:
+    """Raises Abandoned in the body once `lost` is set. Only for the main thread."""
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        # A library that is half imported would stay broken, so wait for the next beat.
+        importing = any("importlib" in f.f_code.co_filename for f, _ in traceback.walk_stack(frame))
+        if lost.is_set() and not importing:
+            signal.signal(signal.SIGUSR2, _ignore)
+            raise Abandoned
+
+    signal.signal(signal.SIGUSR2, interrupt)
     try:
         yield
     except Abandoned:
-        # It may have been cut off in the middle of a query.
+        # Cut off in a query or a transaction, Django's connection would never work again.
         connection.close()
+        del connections[DEFAULT_DB_ALIAS]
         raise
     finally:
-        over.set()
+        signal.signal(signal.SIGUSR2, _ignore)
+
+
+def _ignore(number: int, frame: FrameType | None) -> None:
+    pass

@@ -45,7 +45,7 @@ def celery_worker(lane: Lane, slots: int) -> None:
     # Messages are JSON, so Celery's warning about running pickles as root doesn't apply.
     warnings.simplefilter("ignore", SecurityWarning)
     options = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
-    app.Worker(queues=[lane], concurrency=slots, quiet=True, loglevel="ERROR", **options).start()
+    app.Worker(queues=[lane], concurrency=slots, quiet=True, loglevel="WARNING", **options).start()
 
 
 def supervise(slots: int, others: list[Program], ready: Program) -> None:

@@ -13,7 +13,7 @@ from webapp import store
 from webapp.jobs import services
 from webapp.jobs.models import Chunk, Job, Status
 from webapp.middleware import explain
-from workers.heartbeat import Abandoned, beating
+from workers.heartbeat import Abandoned, beating, interruptible
 from workers.stage import Payload, Save, Stage
 from workers.sweeper import MAX_ATTEMPTS
 
@@ -70,11 +70,14 @@ def _run(chunk: Chunk) -> None:
         Job.objects.filter(pk=job.pk, status=Status.WAITING).update(
             status=Status.RUNNING, stage_title=stage.title, stage_count=len(stages)
         )
-    with beating(_held(chunk)):
-        if stage.plan and chunk.payload is None:
-            _finish(chunk, stages, None, list(stage.plan(job)))
-        else:
-            _finish(chunk, stages, stage.run(job, chunk.payload or {}), [])
+    with beating(_held(chunk)) as lost:
+        # Saving is never interrupted: it checks the claim itself.
+        with interruptible(lost):
+            if stage.plan and chunk.payload is None:
+                save, planned = None, list(stage.plan(job))
+            else:
+                save, planned = stage.run(job, chunk.payload or {}), []
+        _finish(chunk, stages, save, planned)
 
 
 @transaction.atomic

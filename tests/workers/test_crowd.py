@@ -50,6 +50,7 @@ def test_twenty_people_label_during_an_import_and_training(lab, objects, lab_por
             acknowledged.append((people[k].pk, change["items"][0], change["label"]))
             if step >= 5 and not Job.objects.filter(status__in=ACTIVE).exists():
                 break
+            assert step < 600, "the jobs are stuck"
             time.sleep(0.2)
         connection.close()
         return acknowledged

@@ -5,7 +5,7 @@ from datetime import timedelta
 import numpy as np
 import PIL.Image
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
 from glint import study
@@ -82,6 +82,8 @@ def test_cancelling_interrupts_a_chunk_in_the_middle(objects, monkeypatch, setti
 
     def endless(job, payload):
         services.cancel(job)
+        if connection.vendor == "postgresql":  # on SQLite it would hold up the heartbeat
+            transaction.atomic().__enter__()
         for step in range(3000):
             steps.append(step)
             time.sleep(0.01)
@@ -90,6 +92,25 @@ def test_cancelling_interrupts_a_chunk_in_the_middle(objects, monkeypatch, setti
     start(objects)
     run_jobs()
     assert len(steps) < 3000
+    assert not connection.in_atomic_block
+    assert objects.jobs.first().status == "cancelled"
+
+
+def test_a_beat_that_waits_for_a_slow_save_interrupts_nothing(objects, monkeypatch, settings):
+    settings.WORKER_TIMEOUT = 0.1
+    committed = []
+
+    def after_commit():
+        time.sleep(0.1)
+        committed.append(True)
+
+    def save():
+        time.sleep(0.1)
+        transaction.on_commit(after_commit)
+
+    monkeypatch.setattr(experiment_kind, "STAGES", [Stage("Slow save", lambda *_: save)] * 3)
+    finished(start(objects).job)
+    assert len(committed) == 3
 
 
 def test_a_worker_given_up_for_lost_cannot_save_as_well(objects, monkeypatch):
