@@ -11,29 +11,29 @@ import numpy as np
 
 from core.images import Image
 from detection.find_boxes import DEFAULT_OBJECT_SIZE, checked_size, cut_thumbnail, match_boxes
-from detection.find_outline import outline
+from detection.find_outline import distinct, outline
 
 __all__ = ["DEFAULT_OBJECT_SIZE", "cut_thumbnail", "find_objects", "match_boxes"]
 
 # Every field is resampled until an object is this many pixels wide. Lengths below are in those.
 WORKING_SIZE = 6
 LINE_SAMPLES = (3.4, 5.8)
-LINE_DIRECTIONS = 12
+LINE_DIRECTIONS = 8
 RAY_SAMPLES = (2.4, 3.4, 4.4, 5.4)
 RAYS = 24
 MOATS = (8, 11)
-PEAK_BLUR = 1.3
+PEAK_BLUR = 1.15
 PEAK_SPACING = 3
 NOISE_TILE = 60
 LEVEL_STEP = 2.5
-# Brightness is the higher of two sums of R, G and B. The first sees every colour, and the second
-# lifts blue, the colour of hemozoin, above white and green rims.
-CHANNEL_WEIGHTS = ((1 / 3, 1 / 3, 1 / 3), (-0.3, 0.5, 0.8))
+# Two sums of R, G and B are searched apart. The first sees every colour. The second lifts blue,
+# the colour of hemozoin, above white and green rims, but would lose a white object on a blue one.
+VIEWS = ((1 / 3, 1 / 3, 1 / 3), (-2, 1.5, 1.5))
 # A peak must pass this many times the noise, and this share of the light beneath it.
 MIN_SIGNAL_TO_NOISE = 10
 MIN_CONTRAST = 0.06
 # Shares of a peak's height.
-MAX_RIDGE = 0.42
+MAX_RIDGE = 0.36
 MAX_MOAT = 0.3
 
 
@@ -45,17 +45,11 @@ def find_objects(image: Image, object_size: int | None = None) -> np.ndarray:
     size = checked_size(object_size)
     if min(image.pixels.shape[:2]) < size:
         return np.zeros((0, 4), int)
-    grey = _working_image(image.pixels, size / WORKING_SIZE)
-    smooth = _blurred(grey, 0.5)
-    background = np.minimum(np.maximum(_line_level(smooth), _local_level(smooth)), smooth)
-    residue = smooth - background
-
     # A noiseless image still has rounding steps.
     step = 1 if image.pixels.dtype.kind in "ui" else image.white / 4096
-    floor = np.maximum(MIN_SIGNAL_TO_NOISE * _noise(grey, 0.3 * step), MIN_CONTRAST * background)
-    peaks = _peaks(_blurred(residue, PEAK_BLUR), floor)
-    peaks = peaks[_stands_alone(_blurred(residue, 0.7), peaks)]
-    boxes = outline(residue, peaks) * size / WORKING_SIZE
+    searches = [_search(view, 0.3 * step) for view in _views(image.pixels, size / WORKING_SIZE)]
+    boxes, heights = (np.concatenate(parts) for parts in zip(*searches, strict=True))
+    boxes = distinct(boxes[np.argsort(-heights, kind="stable")]) * size / WORKING_SIZE
 
     limits = np.tile(image.pixels.shape[1::-1], 2)
     boxes = np.hstack([np.floor(boxes[:, :2]), np.ceil(boxes[:, 2:])]).clip(0, limits).astype(int)
@@ -63,13 +57,28 @@ def find_objects(image: Image, object_size: int | None = None) -> np.ndarray:
     return boxes[np.lexsort((boxes[:, 0], boxes[:, 1]))]
 
 
-def _working_image(pixels: np.ndarray, shrink: float) -> np.ndarray:
+def _views(pixels: np.ndarray, shrink: float) -> list[np.ndarray]:
     how = cv2.INTER_AREA if shrink >= 1 else cv2.INTER_LINEAR
     small = cv2.resize(pixels, None, fx=1 / shrink, fy=1 / shrink, interpolation=how)
     small = small.astype(np.float32)
     if small.ndim == 2:
-        return small
-    return cv2.max(*(cv2.transform(small, np.array([weights])) for weights in CHANNEL_WEIGHTS))
+        return [small]
+    return [cv2.transform(small, np.array([weights])) for weights in VIEWS]
+
+
+def _search(grey: np.ndarray, least_noise: float) -> tuple[np.ndarray, np.ndarray]:
+    """The box and the height of each peak in one view."""
+    smooth = _blurred(grey, 0.5)
+    background = _line_level(smooth)
+    cv2.min(cv2.max(background, _local_level(smooth), background), smooth, background)
+    residue = cv2.subtract(smooth, background, smooth)
+    floor = _noise(grey, least_noise)
+    floor *= MIN_SIGNAL_TO_NOISE
+    background *= MIN_CONTRAST
+    height = _blurred(residue, PEAK_BLUR)
+    peaks = _peaks(height, cv2.max(floor, background, floor))
+    peaks = peaks[_stands_alone(_blurred(residue, 0.7), peaks)]
+    return outline(residue, peaks), height[peaks[:, 1], peaks[:, 0]]
 
 
 def _blurred(grey: np.ndarray, sigma: float) -> np.ndarray:
@@ -81,7 +90,7 @@ def _line_level(grey: np.ndarray) -> np.ndarray:
     """At each pixel, the highest level that some line through it keeps on both sides."""
     radii = np.array(LINE_SAMPLES)
     margin = round(radii.max())
-    padded = np.pad(grey, margin, "reflect")
+    padded = cv2.copyMakeBorder(grey, *[margin] * 4, cv2.BORDER_REFLECT_101)
     height, width = grey.shape
     background, lowest = np.full_like(grey, -np.inf), np.empty_like(grey)
     for angle in np.arange(LINE_DIRECTIONS) * np.pi / LINE_DIRECTIONS:
@@ -110,11 +119,11 @@ def _noise(grey: np.ndarray, least: float) -> np.ndarray:
 
 
 def _peaks(height: np.ndarray, floor: np.ndarray) -> np.ndarray:
-    """(x, y) of the local maxima above the floor, highest first."""
+    """(x, y) of the local maxima above the floor."""
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * PEAK_SPACING + 1,) * 2)
     is_peak = (height >= cv2.dilate(height, disc)) & (height > floor)
     y, x = np.divmod(np.flatnonzero(is_peak), height.shape[1])
-    return np.stack([x, y], 1)[np.argsort(-height[y, x], kind="stable")]
+    return np.stack([x, y], 1)
 
 
 def _stands_alone(residue: np.ndarray, peaks: np.ndarray) -> np.ndarray:
@@ -124,13 +133,14 @@ def _stands_alone(residue: np.ndarray, peaks: np.ndarray) -> np.ndarray:
     dark moat all around it.
     """
     margin = max(MOATS)
-    flat, width = np.pad(residue, margin).ravel(), residue.shape[1] + 2 * margin
+    padded = cv2.copyMakeBorder(residue, *[margin] * 4, cv2.BORDER_CONSTANT)
+    flat, width = padded.ravel(), padded.shape[1]
     at = (peaks + margin) @ (1, width)
 
     def around(radius: float, count: int) -> np.ndarray:
         angles = np.arange(count) * 2 * np.pi / count
         offsets = np.rint(radius * np.sin(angles)) * width + np.rint(radius * np.cos(angles))
-        return flat[offsets.astype(int)[:, None] + at]
+        return flat.take(offsets.astype(int)[:, None] + at)
 
     rays = np.min([around(radius, RAYS) for radius in RAY_SAMPLES], 0)
     facing = np.max([np.roll(rays, turn, 0) for turn in range(3 * RAYS // 8, RAYS // 2 + 1)], 0)

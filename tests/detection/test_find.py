@@ -50,6 +50,20 @@ def test_a_spot_on_a_small_glowing_cell_is_boxed_without_the_cell():
     assert (box[2:] - box[:2]).max() <= 12
 
 
+def test_a_dim_blue_spot_beside_a_bright_bump_on_a_white_rim_has_its_own_box():
+    white = photograph(rim(100, 80, 35) + 0.6 * spot(135, 80), (1, 1, 1)).unit()
+    blue = 0.4 * spot(125, 80)[..., None] * (0.1, 0.6, 1)
+    boxes = find_objects(Image((white + blue).clip(0, 1).astype(np.float32), 1))
+    assert (np.abs(box_centres(boxes) - (125, 80)).max(1) <= 2).sum() == 1
+
+
+def test_a_white_spot_is_found_in_a_cell_whose_blue_is_clipped():
+    cell = (np.hypot(X - 100, Y - 80) < 40)[..., None] * (0.1, 0.3, 1)
+    pixels = photograph(spot(100, 80), (1, 1, 1)).unit() + cell
+    boxes = find_objects(Image(pixels.clip(0, 1).astype(np.float32), 1))
+    assert (np.abs(box_centres(boxes) - (100, 80)).max(1) <= 1).sum() == 1
+
+
 def test_the_grains_of_a_cluster_share_a_box_and_neighbours_do_not():
     grains = spot(47, 48, 1.5) + spot(54, 50, 1.5) + spot(49, 54, 1.5)
     boxes = find_objects(photograph(grains + spot(120, 100) + spot(136, 102)))
