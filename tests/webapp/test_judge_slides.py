@@ -45,7 +45,7 @@ def test_results_reach_the_table_the_csv_and_the_printed_report(lab, scan):
     )
     assert client_for(lab.labeller).post(url, form).status_code == 403
     assert manager.post(url, form | {"specificity": 2}).context["form"].errors
-    manager.post(url, form)
+    manager.post(url, form | {"specificity": 0.9})
     report = Report.objects.get()
     finished(report.job)
 
