@@ -29,5 +29,5 @@ def page_of(
 
 def _beyond(rows: QuerySet[Prediction], mark: Prediction | None, down: bool) -> list[Prediction]:
     order = Order("By score", "score", float, descending=down, tie="item_id")
-    runs = order.runs(rows, mark and Position(mark.item_id, mark.score))
+    runs = order.runs(rows, Position(mark.item_id, mark.score) if mark else None)
     return list(islice((row for run in runs for row in run[: PAGE_SIZE + 1]), PAGE_SIZE + 1))
