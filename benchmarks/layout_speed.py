@@ -17,7 +17,7 @@ from figures.layout import Layout, LayoutSettings
 from figures.panels import split_panels
 from glint.model import load_model
 
-EVERY = 8
+EVERY, BATCH = 8, 32
 
 
 def milliseconds(work: Callable[[], object]) -> float:
@@ -44,10 +44,12 @@ def main() -> None:
     def panels(path: Path) -> None:
         split_panels(read_image(path))
 
+    # Each job takes a batch in turn, as in real use, and all meet the same load on the machine.
+    batches = [paths[start : start + BATCH] for start in range(0, len(paths), BATCH)]
     jobs = verdict, keypoints, panels
-    ours, theirs, split = np.array(
-        [[milliseconds(partial(job, p)) for job in jobs] for p in paths]
-    ).T
+    ours, theirs, split = np.hstack(
+        [[[milliseconds(partial(job, path)) for path in own] for job in jobs] for own in batches]
+    )
     print(
         f"{len(paths)} figures: layout {ours.mean():.1f} ms, SIFT {theirs.mean():.1f} ms, "
         f"{theirs.sum() / ours.sum():.1f}x"

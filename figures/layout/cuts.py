@@ -39,7 +39,8 @@ class Cuts:
 
 def find_cuts(sheet: Sheet, box: Box, letters: np.ndarray) -> Cuts:
     """`letters` are rows of box, place in the alphabet and probability."""
-    places, tables, names = [np.zeros((0, 4), int)], [], ()
+    places, tables = [np.zeros((0, 4), int)], []
+    names: tuple[str, ...] = ()
     parts = _within(sheet.parts, box)[:MOST_PARTS]
     own_letters = _within(letters, box)
     profiles = [sheet.profiles(box, axis) for axis in (0, 1)]

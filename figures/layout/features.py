@@ -17,6 +17,9 @@ from figures.layout.sheet import SEAM, Sheet, areas
 
 Numbers = dict[str, float]
 NO_CUT = -10.0
+# Repetition is sought in a 96 × 96 map of detail, between every two of its rows or columns.
+LAGS = np.abs(np.subtract.outer(np.arange(96), np.arange(96))).ravel()
+PAIRS_BY_LAG = np.bincount(LAGS)
 # What is passed on about the likeliest cut.
 KEPT = (
     "width",
@@ -144,8 +147,7 @@ def _content(sheet: Sheet) -> Numbers:
     for axis, name in enumerate(("across", "down")):
         lines = detail.T if axis else detail
         products = lines.T @ lines
-        lags = np.abs(np.subtract.outer(np.arange(96), np.arange(96))).ravel()
-        match = np.bincount(lags, products.ravel()) / np.bincount(lags)
+        match = np.bincount(LAGS, products.ravel()) / PAIRS_BY_LAG
         match /= match[0] + 1e-3
         row[f"repeats_{name}_halves"] = match[42:56].max()
         row[f"repeats_{name}_thirds"] = match[22:37].max()

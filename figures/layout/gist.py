@@ -16,7 +16,9 @@ def thumbnail(sheet: Sheet) -> np.ndarray:
     """(CELLS, CELLS, 6) uint8: the sheet's maps, averaged over a grid laid on its content."""
     x0, y0, x1, y1 = sheet.content
     xs, ys = (np.linspace(*ends, CELLS + 1).astype(int) for ends in ((x0, x1), (y0, y1)))
-    sums = np.diff(np.diff(sheet.sums(0).take(ys, 1).take(xs, 2), axis=1), axis=2)
+    tables = sheet.sums(0)
+    corners = tables.reshape(len(tables), -1).take(ys[:, None] * tables.shape[2] + xs, 1)
+    sums = np.diff(np.diff(corners, axis=1), axis=2)
     means = sums.astype(np.float32) / np.outer(np.diff(ys), np.diff(xs)).clip(1).astype(np.float32)
     means[:-1] = 255 * np.sqrt(means[:-1])
     means[-1] = 255 - means[-1]

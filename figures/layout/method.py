@@ -120,7 +120,7 @@ def _cues(captions: Sequence[str]) -> np.ndarray:
 def _fit_cues(train: Samples, pixel_odds: np.ndarray) -> np.ndarray:
     """Fitted on captioned figures alone. An intercept soaks up whatever merely having a caption
     goes with in this set, and is then thrown away."""
-    captioned = np.flatnonzero([bool(caption.strip()) for caption in train.captions])
+    captioned = [i for i, caption in enumerate(train.captions) if caption.strip()]
     cues = np.column_stack([_cues([train.captions[i] for i in captioned]), np.ones(len(captioned))])
     expected, spread = [*EXPECTED.values(), 0], [0.7] * len(EXPECTED) + [5]
     return fit_logistic(cues, train.positive[captioned], expected, spread, pixel_odds[captioned])[
