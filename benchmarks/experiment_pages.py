@@ -94,13 +94,15 @@ def measure(user, project, count):
     }
     for name, url in pages.items():
         times = []
-        for point in POINTS:
+        for point in sorted(POINTS * 2):
             start = time.process_time()
             response = client.get(url.format(point), SERVER_NAME="localhost")
             times.append(time.process_time() - start)
             assert response.status_code == 200, url
         size = len(response.content) // 1000
-        print(f"  {name}: {1000 * statistics.median(times):.0f} ms, {size} kB", flush=True)
+        first, again = (1000 * statistics.median(own) for own in (times[::2], times[1::2]))
+        first = 1000 * times[0] if "{}" not in url else first
+        print(f"  {name}: {first:.0f} ms at first, then {again:.0f} ms, {size} kB", flush=True)
 
 
 def main(counts):

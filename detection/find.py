@@ -90,7 +90,7 @@ def _line_level(grey: np.ndarray) -> np.ndarray:
     """At each pixel, the highest level that some line through it keeps on both sides."""
     radii = np.array(LINE_SAMPLES)
     margin = round(radii.max())
-    padded = cv2.copyMakeBorder(grey, *[margin] * 4, cv2.BORDER_REFLECT_101)
+    padded = cv2.copyMakeBorder(grey, margin, margin, margin, margin, cv2.BORDER_REFLECT_101)
     height, width = grey.shape
     background, lowest = np.full_like(grey, -np.inf), np.empty_like(grey)
     for angle in np.arange(LINE_DIRECTIONS) * np.pi / LINE_DIRECTIONS:
@@ -133,7 +133,7 @@ def _stands_alone(residue: np.ndarray, peaks: np.ndarray) -> np.ndarray:
     dark moat all around it.
     """
     margin = max(MOATS)
-    padded = cv2.copyMakeBorder(residue, *[margin] * 4, cv2.BORDER_CONSTANT)
+    padded = np.pad(residue, margin)
     flat, width = padded.ravel(), padded.shape[1]
     at = (peaks + margin) @ (1, width)
 

@@ -21,7 +21,7 @@ BATCH = 256
 
 def outline(residue: np.ndarray, peaks: np.ndarray) -> np.ndarray:
     """A fractional box around each of the (x, y) `peaks`."""
-    padded = cv2.copyMakeBorder(residue, *[REACH] * 4, cv2.BORDER_CONSTANT)
+    padded = cv2.copyMakeBorder(residue, REACH, REACH, REACH, REACH, cv2.BORDER_CONSTANT)
     windows = sliding_window_view(padded, (2 * REACH + 1,) * 2)
     boxes = np.empty((len(peaks), 4))
     for start in range(0, len(peaks), BATCH):

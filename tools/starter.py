@@ -3,6 +3,7 @@
 import numpy as np
 
 from benchmarks.layout_accuracy import ROWS, Figures, data_folder, held_out_scores
+from core.held_out import own_point
 from core.images import Image
 from core.samples import Samples
 from core.splits import Split
@@ -50,7 +51,8 @@ def main() -> None:
         f"synthetic ones. Another {disputed.sum()} from citeseerx were left out: they are "
         "labelled single, but look clearly compound to the parts fitted on synthetic figures."
     ]
-    for name, held_out in held_out_scores(samples, folds).items():
+    scores = held_out_scores(samples, folds)
+    for name, held_out in scores.items():
         accuracy = figures.accuracies(held_out)
         by_set = ", ".join(f"{name} {accuracy[name]:.1%}" for name in np.unique(figures.sets))
         notes.append(
@@ -64,6 +66,9 @@ def main() -> None:
     )
     model.remember(figures.by_extractor)
     model.card["notes"] = notes + CREDITS
+    rates = scores["captions"].rates(own_point(model.method), real.positive, real.groups)
+    model.card["held_out"] = {name: list(estimate) for name, estimate in rates.items()}
+    model.card["protocol"] = "cross-validated by article, with captions"
     model.save(model_path(STARTER))
     print(*model.card["notes"], sep="\n")
 

@@ -1,6 +1,7 @@
 import csv
 import io
 
+import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
@@ -142,7 +143,9 @@ def test_a_model_moves_to_another_project_and_its_pages_match_its_csv(lab, api, 
     rows = api.all(f"/runs/{run['id']}/predictions")
     table = csv.DictReader(io.StringIO(api.get(f"/runs/{run['id']}/csv").decode()))
     assert len(rows) == 150
-    assert {r["name"]: r["score"] for r in rows} == {r["file"]: float(r["score"]) for r in table}
+    # A CSV holds scores to single precision.
+    in_csv = {row["file"]: np.float32(row["score"]) for row in table}
+    assert {row["name"]: np.float32(row["score"]) for row in rows} == in_csv
 
     file = SimpleUploadedFile("m.glint", api.get(f"/models/{model['id']}/file"))
     copy = Api(lab.outsider).upload(f"/projects/{lab.other_project.pk}/models", file=file)

@@ -15,7 +15,7 @@ from webapp import store
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, message: dict[str, Any], **options: Any) -> None:
+    def _put(self, queue: str, message: dict[str, Any], **options: Any) -> None:  # type: ignore[override]
         name = f"{time_ns()}_{uuid4().hex}.{queue}.msg"
         with store.writing(Path(self.data_folder_out, name)) as file:
             file.write(dumps(message).encode())

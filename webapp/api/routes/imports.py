@@ -9,7 +9,7 @@ from webapp.api.shapes import Input, JobOut, Page, Paging, oldest_first
 from webapp.datasets.models import Dataset
 from webapp.imports import services
 from webapp.imports.models import Import
-from webapp.projects.access import Role, fetch
+from webapp.projects.access import Role, fetch, fetch_in_sight
 from webapp.requests import Request
 
 router = Router()
@@ -97,8 +97,7 @@ def get_import(request: Request, pk: int) -> Import:
 @router.get("/imports/{int:pk}/problems", response=Page[ProblemOut])
 def list_problems(request: Request, pk: int, paging: Query[Paging]) -> Any:
     """The files and table rows that were left out, and why."""
-    found = fetch(Import, request.user, pk)
-    found.dataset.require_sight(request.user)
+    found = fetch_in_sight(Import, request.user, pk)
     return oldest_first(request, found.problems.all(), paging)
 
 

@@ -26,7 +26,7 @@ from webapp.experiments.models import Experiment
 from webapp.experiments.pages import open_dataset, open_result
 from webapp.jobs.models import Status
 from webapp.labels.filters import Id
-from webapp.projects.access import Role, fetch
+from webapp.projects.access import Role, fetch, fetch_in_sight
 from webapp.projects.models import Project
 from webapp.registry import defaults, run_views, services, views
 from webapp.registry.models import ModelVersion, Prediction, Run
@@ -135,9 +135,7 @@ def list_runs(request: Request, pk: int, paging: Query[Paging]) -> Any:
 
 @router.get("/runs/{int:pk}", response=RunOut)
 def get_run(request: Request, pk: int) -> Run:
-    run = fetch(Run, request.user, pk)
-    run.dataset.require_sight(request.user)
-    return run
+    return fetch_in_sight(Run, request.user, pk)
 
 
 @router.get("/runs/{int:pk}/predictions", response=Page[PredictionOut])
