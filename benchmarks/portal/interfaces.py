@@ -39,7 +39,7 @@ STATEMENTS = {
     "train": "study.train(row, items)",
     "predict": "load_model({model!r}).predict_collection(items)",
 }
-REPEATS = 2
+REPEATS = 1
 
 
 def run(command, env=None):

@@ -8,7 +8,7 @@ from webapp.api.shapes import JobOut, Page, Paging, oldest_first
 from webapp.jobs import services
 from webapp.jobs.models import Job, Status
 from webapp.jobs.views import controlled
-from webapp.projects.access import fetch, fetch_in_sight
+from webapp.projects.access import fetch
 from webapp.projects.models import Project
 from webapp.requests import Request
 
@@ -41,7 +41,8 @@ def get_job(request: Request, pk: int) -> Job:
 
 @router.get("/jobs/{int:pk}/log", response=Page[LogLineOut])
 def list_log(request: Request, pk: int, paging: Query[Paging]) -> Any:
-    job = fetch_in_sight(Job, request.user, pk)
+    job = fetch(Job, request.user, pk)
+    job.dataset.require_sight(request.user)
     return oldest_first(request, job.log_lines.all(), paging)
 
 
