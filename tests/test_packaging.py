@@ -39,7 +39,7 @@ def test_the_wheel_and_a_git_url_install_and_run_outside_the_checkout(
 
         wait_for(lambda: not jobs("status IN ('waiting', 'running')"), 300)
         assert not jobs("status != 'done'")
-        assert len(jobs("kind = 'experiment'")) >= 2
+        assert len(jobs("id IN (SELECT job_id FROM experiments_experiment)")) == 2
     finally:
         portal.stop()
 

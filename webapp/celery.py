@@ -34,6 +34,6 @@ else:
             "control_folder": str(folder / "control"),
             "polling_interval": 0.05,
         },
-        # With any limit, this transport's loop idles for seconds between acknowledgements.
+        # It takes one message at a time anyway, and with a limit idles between acknowledgements.
         worker_prefetch_multiplier=0,
     )

@@ -39,21 +39,23 @@ def work(lane: str) -> None:
         logger.warning("The database can't be reached: %s", error)
 
 
-def celery_worker(lane: Lane, slots: int) -> None:
+def celery_worker(lane: Lane) -> None:
+    """One process, one chunk at a time. Celery's own pool is not used: a child killed while it
+    holds the pool's lock leaves the others waiting for ever."""
     if lane == Lane.LONG:
         os.nice(5)  # pages and short jobs come first
     # Messages are JSON, so Celery's warning about running pickles as root doesn't apply.
     warnings.simplefilter("ignore", SecurityWarning)
     options = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
-    app.Worker(queues=[lane], concurrency=slots, quiet=True, loglevel="WARNING", **options).start()
+    app.Worker(
+        queues=[lane], pool="solo", concurrency=1, quiet=True, loglevel="WARNING", **options
+    ).start()
 
 
 def supervise(slots: int, others: list[Program], ready: Program) -> None:
     """Run Celery workers and `others` until SIGINT or SIGTERM. One that dies starts again."""
-    programs: list[Program] = [
-        *others,
-        *(partial(celery_worker, lane, slots) for lane in Lane if slots),
-    ]
+    workers: list[Program] = [partial(celery_worker, lane) for lane in Lane]
+    programs = others + workers * slots
     name = app.conf.worker_name = f"{socket.gethostname()} (process {os.getpid()})"
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

@@ -54,37 +54,40 @@ def signal_all(processes, action):
             getattr(process, action)()
 
 
-def kill_during(job, portal, victim):
-    """Freeze everything, so that a chunk is surely under way when the victim dies."""
-    server = psutil.Process(portal.process.pid)
-    earlier = set(Chunk.objects.values_list("claim", flat=True)) - {None}
-    under_way = job.chunks.filter(status="running").exclude(payload=None).exclude(claim__in=earlier)
+def kill_during(job, top, with_top):
+    """Kill the processes under `top`, frozen first so that a chunk is surely under way."""
+    under_way = job.chunks.filter(status="running").exclude(payload=None)
     while True:
         wait_for(lambda: under_way.exists() or not Job.objects.get(pk=job.pk).active)
         assert Job.objects.get(pk=job.pk).active, "the job ended before it could be hit"
-        everyone = server.children(recursive=True)
+        everyone = [*top.children(recursive=True), *[top] * with_top]
         signal_all(everyone, "suspend")
         if under_way.exists():
             break
         signal_all(everyone, "resume")
-    workers = sorted(server.children(), key=lambda process: process.pid)
-    children = [child for worker in workers for child in worker.children()]
-    signal_all({"child": children, "worker": workers, "server": [server]}[victim], "kill")
-    if victim == "server":
-        # Its processes would see the job through in the half second before they notice.
-        signal_all(everyone, "kill")
-        portal.process.wait()
-        portal.start()
-    signal_all(everyone, "resume")
+    signal_all(everyone, "kill")
 
 
 @pytest.mark.parametrize("victim", ["child", "worker", "server"])
-def test_kill_9_during_import_training_and_prediction(lab, lab_portal, many_objects, victim):
+def test_kill_9_during_import_training_and_prediction(
+    lab, lab_portal, many_objects, request, victim
+):
     lab_portal.env |= QUICK_SWEEP
-    lab_portal.start()
+
+    def start():
+        if victim != "worker":
+            return psutil.Process(lab_portal.start().process.pid)
+        worker = subprocess.Popen([*GLINT, "worker"], env=lab_portal.env)
+        request.addfinalizer(lambda: worker.terminate() or worker.wait(30))
+        return psutil.Process(worker.pid)
+
+    top = start()
 
     def survive(job):
-        kill_during(job, lab_portal, victim)
+        nonlocal top
+        kill_during(job, top, with_top=victim != "child")
+        if victim != "child":
+            top = start()
         assert done(job).log_lines.filter(text__contains="will run again").exists()
 
     dataset = create_dataset(lab.project, "Hit", "objects")

@@ -24,7 +24,7 @@ def gone(process):
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_signal_to_the_server_stops_every_process(portal, number):
     server = psutil.Process(portal.start("--workers", "1").process.pid)
-    wait_for(lambda: len(server.children(recursive=True)) >= 6)
+    wait_for(lambda: len(server.children(recursive=True)) >= 4)
     everyone = server.children(recursive=True)
     server.send_signal(number)
     assert portal.process.wait(30) == (-number if number == signal.SIGKILL else 0)
