@@ -97,3 +97,10 @@ def test_the_slide_table_comes_back(objects, tmp_path):
     fields = "name", "status", "patient", "red_cells", "volume_ul"
     slides = imported_back(objects, tmp_path).groups.values_list(*fields)
     assert list(slides) == list(objects.groups.values_list(*fields))
+
+
+def test_titles_dois_and_licences_come_back(figures, tmp_path):
+    figures.groups.update(title='=Rings, "young"', doi="10.1000/x.1", licence="CC BY 4.0")
+    fields = "name", "title", "doi", "licence"
+    articles = imported_back(figures, tmp_path).groups.values_list(*fields)
+    assert list(articles) == list(figures.groups.values_list(*fields))

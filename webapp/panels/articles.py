@@ -10,9 +10,12 @@ from django.db import transaction
 from django.db.models import Q
 
 from figures.articles.identity import Metadata
+from webapp.batches import batches
 from webapp.datasets.items import Draft, identity, save_drafts
 from webapp.datasets.models import Dataset, Group, Item, Original
 from webapp.panels.models import Article
+
+CREDIT = ("title", "doi", "licence")
 
 
 @dataclass
@@ -83,6 +86,17 @@ def save_article(
     }
 
 
+def credit_articles(dataset: Dataset, credits: Mapping[str, Mapping[str, str]]) -> None:
+    """Fill in the titles, DOIs and licences that the named articles lack."""
+    dataset.lock()
+    for names in batches(list(credits)):
+        groups = list(dataset.groups.filter(name__in=names))
+        for group in groups:
+            for field, text in credits[group.name].items():
+                setattr(group, field, getattr(group, field) or text)
+        Group.objects.bulk_update(groups, CREDIT)
+
+
 def _article(dataset: Dataset, arrival: Arrival) -> tuple[Article, bool]:
     articles = Article.objects.filter(dataset=dataset).select_related("group")
     title, doi = _title_key(arrival.metadata.title), arrival.metadata.doi
@@ -105,10 +119,10 @@ def _improve(article: Article, arrival: Arrival) -> None:
     group = article.group
     if arrival.metadata.doi:
         article.key = arrival.key
-    for field in ("title", "doi", "licence"):
+    for field in CREDIT:
         old, new = getattr(group, field), getattr(arrival.metadata, field)
         setattr(group, field, (new or old) if arrival.from_xml else (old or new))
-    group.save(update_fields=["title", "doi", "licence"])
+    group.save(update_fields=CREDIT)
     article.title_key = _title_key(group.title)
     article.captions |= {number: text for number, text in arrival.captions.items() if text}
     article.save()

@@ -9,14 +9,17 @@ from core.errors import GlintError, Problem
 from core.file_names import is_image
 from core.tables import is_table
 from figures.articles import Source, find_sources
+from figures.articles.credits import read_credits
 from figures.articles.pdf import read_pdf_metadata
 from figures.articles.sources import extension
+from webapp.datasets.models import Dataset
 from webapp.jobs.models import Job
+from webapp.panels.articles import credit_articles
 from workers.isolation import Crashed, isolated
 from workers.kinds.importing import article_figures, separation
 from workers.kinds.importing.article_figures import CPU_SECONDS, crash_problem
-from workers.kinds.importing.staging import Taken
-from workers.stage import Stage
+from workers.kinds.importing.staging import Taken, read_listing
+from workers.stage import Payload, Save, Stage
 
 
 def take(job: Job, files: Mapping[str, Path]) -> Taken:
@@ -26,7 +29,8 @@ def take(job: Job, files: Mapping[str, Path]) -> Taken:
     # A label table counts as one even where an article links to it.
     names -= {name for name in names if is_table(name) and "label" in name.rpartition("/")[2]}
     images = frozenset(filter(is_image, names))
-    return Taken(names, {"sources": sources, "boxes": boxes}, problems, images)
+    credits = read_credits({name: path for name, path in files.items() if name not in names})
+    return Taken(names, {"sources": sources, "boxes": boxes, "credits": credits}, problems, images)
 
 
 def _sources(files: Mapping[str, Path]) -> tuple[list[Source], list[Problem]]:
@@ -52,10 +56,20 @@ def _open(pdf: Path) -> None:
         read_pdf_metadata(pdf)
 
 
+def plan_credits(job: Job) -> list[Payload]:
+    of_figures = job.dataset.kind == Dataset.Kind.FIGURES
+    return [{}] if of_figures and read_listing(job).notes["credits"] else []
+
+
+def apply_credits(job: Job, payload: Payload) -> Save:
+    return partial(credit_articles, job.dataset, read_listing(job).notes["credits"])
+
+
 STAGES = [
     # XML goes first, so that the publisher's pictures win over those cut from a PDF.
     Stage("Reading articles", article_figures.read, partial(article_figures.plan, pdfs=False)),
     Stage("Reading PDFs", article_figures.read, partial(article_figures.plan, pdfs=True)),
+    Stage("Reading titles and licences", apply_credits, plan_credits),
     Stage("Reading panel boxes", separation.read, separation.plan),
     Stage("Checking articles", article_figures.conclude, article_figures.plan_conclusion),
 ]
