@@ -20,23 +20,28 @@ from core.errors import GlintError
 from core.folders import describe_images
 from core.images import read_image
 from detection.slide_table import read_slide_tables
+from figures.limits import MAX_PDF_PAGES
 from tests.core.test_archives import Pipe, tarred, zipped
 from tests.core.test_folders import TABLES, workbook
 from tests.core.test_images import LOSSLESS, PICTURE, saved, tiff
+from tests.figures.articles.documents import pdf
 
 CAPPED_READER = """
 import json, pathlib, resource, sys
 resource.setrlimit(resource.RLIMIT_DATA, (600 * 2**20,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-from core import archives, errors, folders, images
+from core import archives, errors, folders, images, model_file
+from figures.articles import Source, read_article
 
 def refusal(path):
     if archives.is_archive(path.name):
         return archives.unpack(path, path.with_suffix(".out"), path.name)[0].message
     if path.name.startswith("labels"):
         return folders.describe_images({path.name: path}, "objects").problems[-1].message
+    if path.suffix in (".pdf", ".xml"):
+        return read_article(Source(path.name, [path.name]), {path.name: path}).problems[0].message
     try:
-        images.read_image(path)
+        (model_file.read if path.suffix == ".glint" else images.read_image)(path)
     except errors.GlintError as error:
         return str(error)
 
@@ -91,6 +96,7 @@ def oversized_files():
         "labels.xlsx": (patched(book, book.index(b"PK\x01\x02") + 24, "<I", 2**31), "limit"),
         "labels-rows.csv": (b"file,label" + b"\n" * (limits.MAX_TABLE_ROWS + 9), "limit"),
         "labels-wide.csv": (b"file,label\n" + b"ab," * 20_000_000, "limit"),
+        "long.pdf": (pdf(*[""] * 10 * MAX_PDF_PAGES), "the limit is 2,000"),
     }
 
 
@@ -99,10 +105,10 @@ def test_oversized_files_are_refused_within_a_cap_on_memory_and_time(tmp_path):
     causes = {}
     for name, (data, causes[name]) in oversized_files().items():
         (tmp_path / name).write_bytes(data)
-    for name in "sparse.png", "labels-sparse.csv":
+    for name in "sparse.png", "labels-sparse.csv", "sparse.pdf", "sparse.xml", "sparse.glint":
         with (tmp_path / name).open("wb") as file:
             file.truncate(2 * limits.GB)
-        causes[name] = "larger than the limit"
+        causes[name] = "at most" if name.endswith(".glint") else "limit"
     result = subprocess.run(
         [sys.executable, "-c", CAPPED_READER, *(tmp_path / name for name in causes)],
         cwd=Path(__file__).parents[2],
