@@ -3,6 +3,7 @@
 from django import template
 from django.http import HttpRequest
 
+from webapp.jobs.models import Job
 from webapp.projects.access import Role, role_of
 from webapp.projects.models import Project
 
@@ -23,6 +24,9 @@ def labels_in(request: HttpRequest, project: Project) -> bool:
 @register.filter
 def manages(request: HttpRequest, project: Project) -> bool:
     return role_of(request.user, project) >= Role.MANAGER
+
+
+register.filter(Job.error_for)
 
 
 @register.inclusion_tag("_tab.html", takes_context=True)

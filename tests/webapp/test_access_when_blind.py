@@ -9,7 +9,7 @@ from django.db.models.functions import Concat
 from tests.whole.routes import PAGES, ROUTES
 from webapp.datasets.models import Group, Item, Original
 from webapp.imports.models import ImportProblem
-from webapp.jobs.models import LogLine
+from webapp.jobs.models import Job, LogLine
 from webapp.labels.services import set_label
 
 CHANGES_ANYWAY = re.compile(
@@ -42,6 +42,7 @@ def test_the_rest_stays_the_same_when_labels_predictions_and_file_names_change(s
         seen = response.get("Content-Disposition", "").encode() + response.body
         return CHANGES_ANYWAY.sub(b"", seen)
 
+    Job.objects.update(error="a.png is grey.")
     before = [look(route) for route in routes]
     for dataset, label in ((blind.objects, "gametocyte"), (blind.figures, "single")):
         set_label(dataset, dataset.items.values_list("pk", flat=True), label, blind.teammates[0])
@@ -50,6 +51,7 @@ def test_the_rest_stays_the_same_when_labels_predictions_and_file_names_change(s
     Original.objects.filter(dataset=blind.objects).update(name=renamed)
     ImportProblem.objects.update(file="told")
     LogLine.objects.update(text="Skipped told.png")
+    Job.objects.update(error="told.png is grey.")
     Group.objects.update(status="")
 
     telling = [str(route) for route, old in zip(routes, before, strict=True) if look(route) != old]

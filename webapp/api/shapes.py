@@ -10,7 +10,7 @@ from ninja import Schema
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
 from webapp.accounts.links import full_link
-from webapp.jobs.models import Status
+from webapp.jobs.models import Job, Status
 
 T = TypeVar("T")
 Name = Annotated[
@@ -66,3 +66,7 @@ class JobOut(Schema):
     error: str
     created: datetime
     finished: datetime | None
+
+    @staticmethod
+    def resolve_error(job: Job, context: Any) -> str:
+        return job.error_for(context["request"].user)

@@ -6,7 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from webapp.projects.access import Guarded
+from webapp.projects.access import Guarded, Person
 from webapp.projects.models import Project
 
 
@@ -100,6 +100,12 @@ class Job(Guarded):
     @property
     def scratch_name(self) -> str:
         return f"job-{self.pk}"
+
+    def error_for(self, user: Person) -> str:
+        """The reason may name a file, and so its class folder."""
+        if self.error and self.dataset.blinds(user):
+            return "It failed. While this dataset is labelled blind, only managers see why."
+        return self.error
 
     def log(self, *lines: str) -> None:
         LogLine.objects.bulk_create(LogLine(job=self, text=line) for line in lines)

@@ -30,7 +30,7 @@ class LogLineOut(Schema):
 def list_jobs(
     request: Request, pk: int, paging: Query[Paging], status: Status | None = None
 ) -> Any:
-    jobs = fetch(Project, request.user, pk).jobs.all()
+    jobs = fetch(Project, request.user, pk).jobs.select_related("dataset")
     return oldest_first(request, jobs.filter(status=status) if status else jobs, paging)
 
 
