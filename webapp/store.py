@@ -82,3 +82,9 @@ def encode_arrays(arrays: Mapping[str, np.ndarray]) -> bytes:
 
 def read_arrays(file: Path) -> dict[str, np.ndarray]:
     return safetensors.numpy.load_file(file)
+
+
+def read_rows(file: Path, index: int) -> dict[str, np.ndarray]:
+    """One row of each array, without reading the others."""
+    with safetensors.safe_open(file, "numpy") as arrays:
+        return {name: arrays.get_slice(name)[index] for name in arrays.offset_keys()}

@@ -45,7 +45,9 @@ def test_a_large_result_shows_the_same_without_reading_its_verdicts(lab, objects
         one, other = Review(small, point), Review(large, point)
         assert (one.rates, one.cells) == (other.rates, other.cells)
         assert one.cases("fn") == other.cases("fn")
+        assert list(ByGroup(one).rows()) == list(ByGroup(other).rows())
         assert "verdicts" not in vars(other)
+    assert list(ByGroup(Review(large, 0)).rows()) != list(ByGroup(other).rows())
 
 
 def test_relabelled_archived_and_purged_cases_are_told_apart(lab, objects):
@@ -207,16 +209,15 @@ def test_results_are_for_members_and_while_blind_for_managers(lab, objects):
     assert (statuses(lab.labeller), statuses(lab.manager)) == ({403}, {200})
 
 
-def test_later_cases_and_groups_are_worked_out_once(objects, monkeypatch):
+def test_later_cases_are_worked_out_once(objects, monkeypatch):
     result = run_experiment(objects, "cascade").results.get()
     first, start = review.Review(result, 0), review.CASES_PER_PAGE
     cell = max(first.cells.values(), key=lambda cell: cell.cases)
-    cases, groups = first.cases(cell.key, start), list(ByGroup(first).rows())
+    cases = first.cases(cell.key, start)
     seen = {case.id for case in first.cases(cell.key) + cases}
     assert len(seen) == min(cell.cases, 2 * start) > start
-    assert list(ByGroup(review.Review(result, len(result.points) - 1)).rows()) != groups
 
     monkeypatch.setattr(review.Review, "verdicts", None)
     again = review.Review(result, 0)
-    again._digest = first._digest
-    assert (again.cases(cell.key, start), list(ByGroup(again).rows())) == (cases, groups)
+    again.digest = first.digest
+    assert again.cases(cell.key, start) == cases

@@ -7,7 +7,6 @@ import numpy as np
 from core.metrics import CELLS, RATES
 from webapp.batches import batches
 from webapp.datasets.models import Group
-from webapp.experiments.remembered import remembered
 from webapp.experiments.review import Review
 
 COLUMNS = ("items", "errors", *RATES, *CELLS)
@@ -21,22 +20,12 @@ SHOWN = [
 ]
 
 
-def _count(review: Review) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The groups' ids, their tested items, and how those are shared among the cells."""
-    verdicts = review.verdicts
-    tested = np.flatnonzero(verdicts.tests)
-    owners, owner_of = np.unique(verdicts.frozen.owners[tested], return_inverse=True)
-    shares = verdicts.tally[tested] / verdicts.tests[tested, None]
-    cells = np.stack([np.bincount(owner_of, column) for column in shares.T], 1)
-    return owners, np.bincount(owner_of), cells
-
-
 class ByGroup:
     """A row per slide or article. Counts are of items, as in the confusion matrix."""
 
     def __init__(self, review: Review, sort: str = "errors") -> None:
-        self.word, question = review.dataset.group_word, ("groups", review.point)
-        self.owners, items, cells = remembered([review.result], question, lambda: _count(review))
+        self.word, table = review.dataset.group_word, review.digest["groups"]
+        (self.owners, items), cells = table[:, :2].T.astype(int), table[:, 2:]
         self.columns = dict(zip(CELLS, cells.T, strict=True))
         self.columns |= {"items": items, "errors": cells[:, 1] + cells[:, 2]}
         with np.errstate(invalid="ignore"):

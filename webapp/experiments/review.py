@@ -93,12 +93,20 @@ class Verdicts:
         page[: len(places)] = np.stack([column[places] for column in columns], 1)
         return page
 
+    def by_group(self) -> np.ndarray:
+        """A row per slide or article: its id, its tested items, and their shares of each cell."""
+        owners, shares = self.frozen.owners, self.tally.T / self.tests.clip(1)
+        items = np.bincount(owners, self.tests > 0)
+        columns = np.arange(len(items)), items, *(np.bincount(owners, own) for own in shares)
+        return np.stack([column[items > 0] for column in columns], 1)
+
     def digest(self) -> dict[str, np.ndarray]:
-        """All that a point's page shows at first."""
+        """All that a point's pages show at first."""
         rates = self.held_out.rates(self.point, self.frozen.positive, self.frozen.groups)
         return {
             "rates": np.array(list(rates.values())),
             "items": (1 / self.tests.clip(1)) @ self.tally,
+            "groups": self.by_group(),
             "lengths": np.count_nonzero(self.tally, axis=0),
             "cases": np.stack([self.cases(cell, 0, CASES_PER_PAGE) for cell in range(len(CELLS))]),
         }
@@ -130,12 +138,12 @@ class Review:
 
     @cached_property
     def rates(self) -> dict[str, Estimate]:
-        return dict(zip(RATES, map(Estimate._make, self._digest["rates"].tolist()), strict=True))
+        return dict(zip(RATES, map(Estimate._make, self.digest["rates"].tolist()), strict=True))
 
     @cached_property
     def cells(self) -> dict[str, Cell]:
         names = POSITIVE_LABEL[self.dataset.kind], NEGATIVE_LABEL[self.dataset.kind]
-        items, lengths = self._digest["items"].tolist(), self._digest["lengths"].tolist()
+        items, lengths = self.digest["items"].tolist(), self.digest["lengths"].tolist()
         return {
             key: Cell(key, names[k // 2], names[k % 2], round(items[k], 1), lengths[k])
             for k, key in enumerate(CELLS)
@@ -144,7 +152,7 @@ class Review:
     def cases(self, cell: str, start: int = 0) -> list[Case]:
         """A page of the items that fell in a cell, worst first."""
         index, verdict = CELLS.index(cell), self.cells[cell].verdict
-        rows = self._digest["cases"][index]
+        rows = self.digest["cases"][index]
         if start:
 
             def between(start: int, stop: int) -> np.ndarray:
@@ -169,8 +177,7 @@ class Review:
         return Verdicts(self.result, self.point)
 
     @cached_property
-    def _digest(self) -> dict[str, np.ndarray]:
+    def digest(self) -> dict[str, np.ndarray]:
         if not self.result.digests:
             return self.verdicts.digest()
-        stored = store.read_arrays(self.dataset.file_path(self.result.digests))
-        return {name: arrays[self.point] for name, arrays in stored.items()}
+        return store.read_rows(self.dataset.file_path(self.result.digests), self.point)
