@@ -21,6 +21,7 @@ from glint.study import labelled_samples
 SETS = {"spots": "polar-svm", "figures": "layout"}
 BATCH = 20
 BUDGETS = (100, 200, 400)
+CUTS = ("threshold", "boundary")
 
 
 def trained(name: str, samples: Samples, labelled: np.ndarray) -> Method:
@@ -29,11 +30,13 @@ def trained(name: str, samples: Samples, labelled: np.ndarray) -> Method:
     return method
 
 
-def accuracy(method: Method, test: Samples) -> float:
-    return float(np.mean((method.decision_function(test) >= method.threshold) == test.positive))
+def accuracy(method: Method, test: Samples) -> list[float]:
+    """At each of CUTS."""
+    scores = method.decision_function(test)
+    return [np.mean((scores >= getattr(method, cut)) == test.positive) for cut in CUTS]
 
 
-def trial(name: str, samples: Samples, split: Split, seed: int) -> tuple[list[float], list[float]]:
+def trial(name: str, samples: Samples, split: Split, seed: int) -> tuple[list, list]:
     """Held-out accuracy at random for each of BUDGETS, and by the queue after each batch."""
     rng, test = np.random.default_rng(seed), samples.take(split.test)
     pool = rng.permutation(split.train)
@@ -60,15 +63,16 @@ def labels_needed(curve: np.ndarray, target: float) -> float:
 def report(title: str, name: str, samples: Samples, protocol: Protocol) -> None:
     splits = make_splits(samples.positive, samples.groups, protocol)
     trials = [trial(name, samples, split, seed) for seed, split in enumerate(splits)]
-    at_random, by_queue = (np.array(part) for part in zip(*trials, strict=True))
-    print(f"\n{title}: {len(samples)} items, {name}, mean of {len(splits)} splits")
-    for budget, target in zip(BUDGETS, at_random.mean(0), strict=True):
-        needed = labels_needed(by_queue.mean(0), target)
-        print(
-            f"{budget} labels: {target:.1%} at random, "
-            f"{by_queue[:, budget // BATCH - 1].mean():.1%} by the queue, "
-            f"which matches random with {needed} ({needed / budget:.0%})"
-        )
+    at_random, by_queue = (np.mean(part, 0).T for part in zip(*trials, strict=True))
+    for cut, targets, curve in zip(CUTS, at_random, by_queue, strict=True):
+        print(f"\n{title}: {len(samples)} items, {name} at its {cut}, {len(splits)} splits")
+        for budget, target in zip(BUDGETS, targets, strict=True):
+            needed = labels_needed(curve, target)
+            print(
+                f"{budget} labels: {target:.1%} at random, "
+                f"{curve[budget // BATCH - 1]:.1%} by the queue, "
+                f"which matches random with {needed} ({needed / budget:.0%})"
+            )
 
 
 def main() -> None:
