@@ -105,14 +105,14 @@ def inner_folds(positive: np.ndarray, groups: np.ndarray, folds: int, seed: int)
 
 
 def _folds(
-    positive: np.ndarray, groups: np.ndarray, folds: int, rng: np.random.Generator
+    positive: np.ndarray, groups: np.ndarray, folds: int, rng: "np.random.Generator"
 ) -> list[Split]:
     part = _deal(positive, groups, np.full(folds, 1 / folds), rng)
     return [Split(np.flatnonzero(part != k), np.flatnonzero(part == k)) for k in np.unique(part)]
 
 
 def _deal(
-    positive: np.ndarray, groups: np.ndarray, shares: np.ndarray, rng: np.random.Generator
+    positive: np.ndarray, groups: np.ndarray, shares: np.ndarray, rng: "np.random.Generator"
 ) -> np.ndarray:
     """A part number per item: each group goes to the part that most lacks its classes.
 

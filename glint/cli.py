@@ -1,5 +1,7 @@
 """The `glint` command. Each subcommand loads only when it is called."""
 
+import atexit
+import gc
 import os
 import sys
 from pkgutil import resolve_name
@@ -33,6 +35,9 @@ def glint() -> None:
 
 def main() -> None:
     limit_threads()
+    # Collecting garbage among the libraries as they load and unload is a tenth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
     try:
         sys.exit(glint(prog_name="glint", standalone_mode=False))
