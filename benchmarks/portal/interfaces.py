@@ -56,7 +56,9 @@ def run(command, env=None):
 def in_portal(site, action):
     site.shell("CachedFeatures.objects.all().delete()")
     with peak_memory(site.portal.process.pid) as peak:
-        return seconds(action), peak[0]
+        timing = seconds(action), peak[0]
+    site.wait_until_idle()  # for the jobs that follow, such as splitting
+    return timing
 
 
 def page_experiment(site, dataset, method):
@@ -121,9 +123,7 @@ def study_rows(site, api, kind, folder):
         _, peak, output = run([sys.executable, "-c", code])
         timings["library"] = float(output), peak
         timings["API"] = in_portal(site, through_api[feature])
-        site.wait_until_idle()
         timings["page"] = in_portal(site, through_page[feature])
-        site.wait_until_idle()
         yield feature, timings
 
 
@@ -163,6 +163,7 @@ def two_workers(folder):
         with running_site("--workers", workers) as site:
             api, dataset = Api(site), unscored_dataset(site, "figures")
             site.upload(dataset, read_folder(folder))
+            site.wait_until_idle()
             durations.append(seconds(partial(api.experiment, dataset, "bow-svm")))
     one, two = durations
     print(
