@@ -13,7 +13,6 @@ import numpy as np
 from core.metrics import Estimate
 from core.splits import Split
 from figures.table_one import ROWS
-from figures.texture import LbpExtractor
 from glint import evaluation, study
 from glint.parallel import limit_threads
 from glint.reading import Collection, Progress, silent
@@ -71,7 +70,7 @@ def main() -> None:
     print(f"Glint:  {our_usage}", flush=True)
     # The script is handed its labels, groups and splits, and pays nothing for them.
     collection = Collection([folder], "figures")
-    (samples,) = study.labelled_samples(collection, [LbpExtractor()]).values()
+    (samples,) = study.labelled_samples(collection, []).values()
     paths = [collection.files[entry.name] for entry in collection.entries]
     theirs, usage = measure(run_script, paths, samples.positive, samples.groups, ours.plan.splits)
     print(f"Script: {usage}")
