@@ -27,3 +27,4 @@ def test_a_model_trained_at_a_chosen_point_scores_a_dataset(lab, objects):
         objects.items.values_list("name", "predicted")
     )
     assert len(rows) == 150
+    assert "was trained on this dataset" in manager.get(run.get_absolute_url()).text
