@@ -1,12 +1,13 @@
 """Titles, DOIs and licences from tables, such as those of an export or of `glint extract`."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from core.errors import GlintError
-from core.tables import is_table, read_tables
+from core.errors import GlintError, Problem
+from core.file_names import title_of
+from core.tables import Table, is_table, read_tables
 
+Credits = dict[str, dict[str, str]]
 HEADINGS = {
     "article": "article articleid",
     "title": "title articletitle",
@@ -15,15 +16,28 @@ HEADINGS = {
 }
 
 
-def read_credits(files: Mapping[str, Path]) -> dict[str, dict[str, str]]:
+def read_credits(files: Mapping[str, Path]) -> tuple[Credits, list[Problem]]:
     """By article, the first title, DOI and licence that any table gives."""
-    credits: dict[str, dict[str, str]] = {}
+    credits: Credits = {}
+    problems = []
     for name in filter(is_table, files):
-        # Reading the tables for labels reports what is wrong with them.
-        with suppress(GlintError):
+        try:
             for table in read_tables(files[name], HEADINGS):
-                for row in table.rows if "article" in table.columns else ():
-                    said = {key: str(text) for key, text in table.record(row).items() if text}
-                    if (article := said.pop("article", "")) and said:
-                        credits[article] = said | credits.get(article, {})
-    return credits
+                if "article" in table.columns:
+                    problems += [Problem(name, message) for message in _read(table, credits)]
+        except GlintError as error:
+            if "article" in title_of(name):
+                problems.append(Problem(name, str(error)))
+    return credits, problems
+
+
+def _read(table: Table, credits: Credits) -> Iterator[str]:
+    """Add the table's rows to `credits`, and yield what is wrong with them."""
+    for row in table.rows:
+        try:
+            said = {key: str(text) for key, text in table.record(row).items() if text}
+        except GlintError as error:
+            yield f"{table.where(row)}: {error}"
+            continue
+        if article := said.pop("article", ""):
+            credits[article] = said | credits.get(article, {})

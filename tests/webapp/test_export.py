@@ -104,3 +104,16 @@ def test_titles_dois_and_licences_come_back(figures, tmp_path):
     fields = "name", "title", "doi", "licence"
     articles = imported_back(figures, tmp_path).groups.values_list(*fields)
     assert list(articles) == list(figures.groups.values_list(*fields))
+
+
+def test_a_table_of_credits_fills_gaps_and_reports_a_slipped_row(figures, tmp_path):
+    first, second = figures.groups.all()[:2]
+    figures.groups.update(title="Known")
+    table = tmp_path / "articles.csv"
+    table.write_text(f"Article,Title,License\n{first},Rings, young,CC0\n{second},Other,CC0\n")
+    (problem,) = import_folder(figures, table).problems.all()
+    assert problem.message.startswith("Row 2: It has 4 cells")
+    assert list(figures.groups.values_list("title", "licence")[:2]) == [
+        ("Known", ""),
+        ("Known", "CC0"),
+    ]

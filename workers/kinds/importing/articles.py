@@ -29,8 +29,9 @@ def take(job: Job, files: Mapping[str, Path]) -> Taken:
     # A label table counts as one even where an article links to it.
     names -= {name for name in names if is_table(name) and "label" in name.rpartition("/")[2]}
     images = frozenset(filter(is_image, names))
-    credits = read_credits({name: path for name, path in files.items() if name not in names})
-    return Taken(names, {"sources": sources, "boxes": boxes, "credits": credits}, problems, images)
+    credits, unread = read_credits({name: files[name] for name in files if name not in names})
+    notes = {"sources": sources, "boxes": boxes, "credits": credits}
+    return Taken(names, notes, problems + unread, images)
 
 
 def _sources(files: Mapping[str, Path]) -> tuple[list[Source], list[Problem]]:
