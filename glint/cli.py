@@ -4,7 +4,9 @@ import atexit
 import gc
 import os
 import sys
+from io import TextIOWrapper
 from pkgutil import resolve_name
+from typing import cast
 
 import click
 
@@ -39,6 +41,7 @@ def main() -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     os.environ["DJANGO_SETTINGS_MODULE"] = "webapp.settings"
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     try:
         sys.exit(glint(prog_name="glint", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:

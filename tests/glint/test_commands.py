@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import shutil
 
 import numpy as np
@@ -34,6 +35,12 @@ def test_predict_keeps_the_sensitivity_that_training_was_asked_for(cascade_file,
     assert {row["file"] for row in rows} == set(truth)
     found = [row["label"] == "hemozoin" for row in rows if truth[row["file"]] != "distractor"]
     assert 0.9 <= np.mean(found) < 1
+
+
+def test_tables_are_utf_8_whatever_the_terminal_takes(cascade_file, object_files, tmp_path):
+    shutil.copy(next(object_files.rglob("*.png")), tmp_path / "µ.png")
+    done = glint("predict", cascade_file, tmp_path, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert [row["file"] for row in table(done.stdout)] == ["µ.png"]
 
 
 def test_the_library_gives_the_commands_scores(cascade_file, object_files):
