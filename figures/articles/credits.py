@@ -17,7 +17,7 @@ HEADINGS = {
 
 
 def read_credits(files: Mapping[str, Path]) -> tuple[Credits, list[Problem]]:
-    """By article, the first title, DOI and licence that any table gives."""
+    """By article. A value on which its rows differ is each figure's own, and is left empty."""
     credits: Credits = {}
     problems = []
     for name in filter(is_table, files):
@@ -40,4 +40,6 @@ def _read(table: Table, credits: Credits) -> Iterator[str]:
             yield f"{table.where(row)}: {error}"
             continue
         if article := said.pop("article", ""):
-            credits[article] = said | credits.get(article, {})
+            known = credits.setdefault(article, {})
+            for column, text in said.items():
+                known[column] = text if known.get(column, text) == text else ""

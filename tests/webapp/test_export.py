@@ -117,3 +117,11 @@ def test_a_table_of_credits_fills_gaps_and_reports_a_slipped_row(figures, tmp_pa
         ("Known", ""),
         ("Known", "CC0"),
     ]
+
+
+def test_titles_that_differ_within_an_article_are_not_its_title(figures, tmp_path):
+    group, table = figures.groups.first(), tmp_path / "sources.csv"
+    table.write_text("article,title,doi\n" + "".join(f"{group},{t},10.1/x\n" for t in "ABA"))
+    import_folder(figures, table)
+    group.refresh_from_db()
+    assert (group.title, group.doi) == ("", "10.1/x")
