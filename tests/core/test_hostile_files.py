@@ -47,6 +47,13 @@ def refusal(path):
 
 print(json.dumps({path.name: refusal(path) for path in map(pathlib.Path, sys.argv[1:])}))
 """
+SPARSE_FILES = {
+    "sparse.png": "larger than the limit",
+    "labels-sparse.csv": "larger than the limit",
+    "sparse.pdf": "limit",
+    "sparse.xml": "limit",
+    "sparse.glint": "at most",
+}
 
 
 def patched(data, at, layout, *values):
@@ -105,10 +112,10 @@ def test_oversized_files_are_refused_within_a_cap_on_memory_and_time(tmp_path):
     causes = {}
     for name, (data, causes[name]) in oversized_files().items():
         (tmp_path / name).write_bytes(data)
-    for name in "sparse.png", "labels-sparse.csv", "sparse.pdf", "sparse.xml", "sparse.glint":
+    for name, cause in SPARSE_FILES.items():
         with (tmp_path / name).open("wb") as file:
             file.truncate(2 * limits.GB)
-        causes[name] = "at most" if name.endswith(".glint") else "limit"
+        causes[name] = cause
     result = subprocess.run(
         [sys.executable, "-c", CAPPED_READER, *(tmp_path / name for name in causes)],
         cwd=Path(__file__).parents[2],
