@@ -57,6 +57,16 @@ class Table:
             cells = [*cells[: width - 1], glue.join(cells[width - 1 :])]
         return {name: cells[i] if i < len(cells) else "" for name, i in self.columns.items()}
 
+    def records(self) -> tuple[list[tuple[Row, dict[str, str]]], list[str]]:
+        """Each readable row with its record, and what is wrong with the others."""
+        records, faults = [], []
+        for row in self.rows:
+            try:
+                records.append((row, self.record(row)))
+            except GlintError as error:
+                faults.append(f"{self.where(row)}: {error}")
+        return records, faults
+
 
 def is_table(name: str) -> bool:
     return title_of(name).endswith(TABLE_SUFFIXES) and not is_junk(title_of(name))

@@ -15,7 +15,7 @@ from core.label_table import (
     VAGUE_HEADINGS,
 )
 from core.table_numbers import decimal_mark_of, parse_number
-from core.tables import Row, Table, header_key, is_table, read_tables
+from core.tables import Table, header_key, is_table, read_tables
 
 MICROLITRES = {"ul": 1, "ml": 1000, "nl": 0.001}
 _VOLUMES = ("volume", "volumeexamined", "examinedvolume", "bloodvolume", "vol")
@@ -86,12 +86,8 @@ def _is_slide_table(table: Table, title: str) -> bool:
 
 def _read(table: Table, slides: dict[str, dict[str, Any]]) -> Iterator[str]:
     """Add the table's rows to `slides`, and yield what is wrong with them."""
-    records: list[tuple[Row, dict[str, str]]] = []
-    for row in table.rows:
-        try:
-            records.append((row, table.record(row)))
-        except GlintError as error:
-            yield f"{table.where(row)}: {error}"
+    records, faults = table.records()
+    yield from faults
     volumes = (_split_unit(record.get("volume_ul", ""))[0] for _, record in records)
     mark = decimal_mark_of(volumes)
     for row, record in records:

@@ -33,12 +33,10 @@ def read_credits(files: Mapping[str, Path]) -> tuple[Credits, list[Problem]]:
 
 def _read(table: Table, credits: Credits) -> Iterator[str]:
     """Add the table's rows to `credits`, and yield what is wrong with them."""
-    for row in table.rows:
-        try:
-            said = {key: str(text) for key, text in table.record(row).items() if text}
-        except GlintError as error:
-            yield f"{table.where(row)}: {error}"
-            continue
+    records, faults = table.records()
+    yield from faults
+    for _, record in records:
+        said = {key: str(text) for key, text in record.items() if text}
         if article := said.pop("article", ""):
             known = credits.setdefault(article, {})
             for column, text in said.items():

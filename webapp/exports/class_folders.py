@@ -13,6 +13,7 @@ from core.csv_out import write_csv
 from core.file_names import is_image
 from webapp.datasets.models import DISPUTED, Dataset
 from webapp.exports.table import described_by
+from webapp.panels.articles import CREDIT
 
 
 def write(dataset: Dataset, target: Path) -> None:
@@ -61,7 +62,7 @@ class _Paths:
 
 def _add_groups(archive: ZipFile, dataset: Dataset) -> None:
     if dataset.kind == Dataset.Kind.FIGURES:
-        header = ["article", "title", "doi", "licence"]
+        header = ["article", *CREDIT]
         rows: Iterable = dataset.groups.values_list("name", *header[1:])
     else:
         header = ["slide", "status", "patient", "red_cells", "volume_ul"]
