@@ -95,10 +95,10 @@ class Verdicts:
 
     def by_group(self) -> np.ndarray:
         """A row per slide or article: its id, its tested items, and their shares of each cell."""
-        owners, shares = self.frozen.owners, self.tally.T / self.tests.clip(1)
-        items = np.bincount(owners, self.tests > 0)
-        columns = np.arange(len(items)), items, *(np.bincount(owners, own) for own in shares)
-        return np.stack([column[items > 0] for column in columns], 1)
+        owners, owner_of = self.frozen.distinct_owners
+        items = np.bincount(owner_of, self.tests > 0)
+        cells = (np.bincount(owner_of, shares) for shares in self.tally.T / self.tests.clip(1))
+        return np.stack([owners, items, *cells], 1)[items > 0]
 
     def digest(self) -> dict[str, np.ndarray]:
         """All that a point's pages show at first."""

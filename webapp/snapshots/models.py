@@ -35,6 +35,11 @@ class Frozen:
     def positive(self) -> np.ndarray:
         return np.array([label in POSITIVE_LABELS for label in LABEL_CODES])[self.label_codes]
 
+    @cached_property
+    def distinct_owners(self) -> tuple[np.ndarray, np.ndarray]:
+        """The ids of the slides or articles, and each item's place among them."""
+        return np.unique(self.owners, return_inverse=True)
+
     def came_from(self, source: str) -> np.ndarray:
         return self.source_codes == SOURCE_CODES.index(source)
 
