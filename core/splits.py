@@ -104,6 +104,7 @@ def inner_folds(positive: np.ndarray, groups: np.ndarray, folds: int, seed: int)
     return _folds(positive, np.arange(len(positive)), folds, rng)
 
 
+# Generator is quoted, as naming it would load numpy.random into every command.
 def _folds(
     positive: np.ndarray, groups: np.ndarray, folds: int, rng: "np.random.Generator"
 ) -> list[Split]:
